@@ -1,0 +1,29 @@
+/** @type {import('jest').Config} */
+export default {
+  roots: ['<rootDir>/src', '<rootDir>/test'],
+  testMatch: ['<rootDir>/src/**/*.spec.ts', '<rootDir>/test/**/*.test.ts'],
+  testEnvironment: '<rootDir>/test/harness/jest/environment.js',
+  testTimeout: 60_000,
+  // Each test file leaves a WebAssembly PostgreSQL behind in its worker.
+  workerIdleMemoryLimit: '1500MB',
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: {
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+    // Fastify's CommonJS packages require() ES modules, which Node can do and Jest cannot.
+    '^@fastify/middie$': '<rootDir>/test/harness/jest/middie.cjs',
+    '^content-disposition$': '<rootDir>/test/harness/jest/content-disposition.cjs',
+    '^cookie$': '<rootDir>/test/harness/jest/cookie.cjs',
+  },
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2023',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { legacyDecorator: true, decoratorMetadata: true },
+        },
+      },
+    ],
+  },
+};

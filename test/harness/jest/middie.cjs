@@ -1,0 +1,1 @@
+module.exports = globalThis.requireNatively('@fastify/middie', '@nestjs/platform-fastify');
