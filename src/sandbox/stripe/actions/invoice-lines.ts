@@ -1,0 +1,86 @@
+import type { Ledger } from '../ledger.js';
+import { invoiceLineShape } from '../shapes/invoice.js';
+import type { InvoiceLine, SubscriptionItem } from '../wire.js';
+import { amountOf, productName, type PricedLine } from './catalog.js';
+
+export function oneTimeLine(
+  ledger: Ledger,
+  line: PricedLine,
+  subscription: string | null = null,
+): InvoiceLine {
+  if (line.price.recurring) throw new Error(`${line.price.id} is recurring, so it needs a subscription.`);
+  const stamp = ledger.stamp('il');
+  return invoiceLineShape(stamp, {
+    ...line,
+    amount: amountOf(line),
+    description: productName(ledger, line.price),
+    period: { start: stamp.created, end: stamp.created },
+    parent: {
+      invoice_item_details: {
+        invoice_item: ledger.id('ii'),
+        proration: false,
+        proration_details: { credited_items: null },
+        subscription,
+      },
+      subscription_item_details: null,
+      type: 'invoice_item_details',
+    },
+  });
+}
+
+export function periodLine(ledger: Ledger, item: SubscriptionItem, trial = false): InvoiceLine {
+  const name = productName(ledger, item.price);
+  return itemLine(ledger, item, {
+    amount: trial ? 0 : amountOf(item),
+    description: trial ? `Trial period for ${name}` : `${item.quantity} × ${name}`,
+    start: item.current_period_start,
+    proration: false,
+  });
+}
+
+/** The credit for, or the cost of, what is left of the item's period. */
+export function prorationLine(
+  ledger: Ledger,
+  item: SubscriptionItem,
+  time: 'Unused' | 'Remaining',
+): InvoiceLine {
+  const { current_period_start: from, current_period_end: to } = item;
+  const start = Math.min(Math.max(ledger.now(), from), to);
+  const amount = Math.round((amountOf(item) * (to - start)) / (to - from));
+  return itemLine(ledger, item, {
+    amount: time === 'Unused' ? 0 - amount : amount,
+    description: `${time} time on ${productName(ledger, item.price)}`,
+    start,
+    proration: true,
+  });
+}
+
+function itemLine(
+  ledger: Ledger,
+  item: SubscriptionItem,
+  {
+    amount,
+    description,
+    start,
+    proration,
+  }: { amount: number; description: string; start: number; proration: boolean },
+): InvoiceLine {
+  return invoiceLineShape(ledger.stamp('il'), {
+    price: item.price,
+    quantity: item.quantity ?? 1,
+    amount,
+    description,
+    period: { start, end: item.current_period_end },
+    parent: {
+      invoice_item_details: null,
+      subscription_item_details: {
+        invoice_item: proration ? ledger.id('ii') : null,
+        proration,
+        proration_details: { credited_items: null },
+        subscription: item.subscription,
+        subscription_item: item.id,
+      },
+      type: 'subscription_item_details',
+    },
+  });
+}

@@ -1,0 +1,400 @@
+import Stripe from 'stripe';
+import * as cancellations from './actions/cancellations.js';
+import * as catalog from './actions/catalog.js';
+import * as checkout from './actions/checkout.js';
+import * as customers from './actions/customers.js';
+import * as disputes from './actions/disputes.js';
+import * as invoices from './actions/invoices.js';
+import * as items from './actions/item-changes.js';
+import type { PaymentOutcome } from './actions/payments.js';
+import * as refunds from './actions/refunds.js';
+import { settle } from './actions/settlements.js';
+import * as subscriptions from './actions/subscriptions.js';
+import { ApiServer, type Observer, type SandboxRequest } from './api/api-server.js';
+import type { Resource } from './api/keys.js';
+import { toSeconds } from './calendar.js';
+import { Ledger, type LedgerOptions } from './ledger.js';
+import {
+  chargeFor,
+  customerIdFor,
+  idOf,
+  idsOf,
+  intentIdFor,
+  invoiceIdFor,
+  invoicesFor,
+  lastReversalIdFor,
+  reversalIdsFor,
+  subscriptionIdFor,
+  type Purchase,
+  type Ref,
+} from './purchase.js';
+import type { CancellationReason } from './shapes/subscription.js';
+import { signatureHeader, thinForm } from './webhooks.js';
+import type { Invoice, SandboxEvent, Subscription, ThinEvent } from './wire.js';
+
+export type { CheckoutOptions } from './actions/checkout.js';
+export type { InvoiceOutcome } from './actions/invoices.js';
+export type { Fault, SandboxRequest } from './api/api-server.js';
+export type { Purchase, Ref, Resource, SandboxEvent, ThinEvent };
+
+export interface SignOptions {
+  /** Unix seconds. Default: the real time, which is what a receiver checks against. */
+  timestamp?: number;
+  secret?: string;
+}
+
+/**
+ * A local Stripe. The real SDK reads it over HTTP, while a test or the demo acts as buyer, seller and
+ * bank through these methods. Nothing happens by itself: time renews nothing, and no webhook is sent.
+ * An action that Stripe would refuse throws.
+ */
+export class StripeSandbox implements Observer {
+  readonly secretKey: string;
+  readonly webhookSecret: string;
+  /** Every event so far, oldest first. */
+  readonly events: SandboxEvent[];
+  requests: SandboxRequest[] = [];
+  /** Runs before a request is answered. It may wait, and may return a fault. */
+  intercept: Observer['intercept'];
+  /** Runs once the answer is fixed, so waiting here makes it stale. */
+  beforeReply: Observer['beforeReply'];
+
+  private readonly server: ApiServer = new ApiServer(this);
+  private readonly openCheckouts = new Map<string, checkout.CheckoutOptions>();
+
+  private constructor(private readonly ledger: Ledger) {
+    this.events = ledger.eventLog;
+    this.secretKey = ledger.id(`sk_${ledger.mode}`);
+    this.webhookSecret = ledger.id('whsec');
+    this.server.keys.set(this.secretKey, { ledger, denied: new Set() });
+  }
+
+  static async start(options: LedgerOptions = {}): Promise<StripeSandbox> {
+    const sandbox = new StripeSandbox(new Ledger(options));
+    await sandbox.server.listen();
+    return sandbox;
+  }
+
+  // The server
+
+  get url(): string {
+    return this.server.url;
+  }
+
+  /** The real SDK, pointed here, with its retries off. */
+  client(key: string = this.secretKey): Stripe {
+    const { hostname: host, port } = new URL(this.url);
+    return new Stripe(key, { host, port, protocol: 'http', maxNetworkRetries: 0, telemetry: false });
+  }
+
+  /** An outage: connections are cut and refused until `resume`. */
+  stop(): Promise<void> {
+    return this.server.stop();
+  }
+
+  resume(): Promise<void> {
+    return this.server.listen();
+  }
+
+  close(): Promise<void> {
+    return this.server.stop();
+  }
+
+  clearRequests(): void {
+    this.requests.length = 0;
+  }
+
+  /** A restricted key. One for another account finds no object and only empty lists. */
+  issueKey({
+    denied = [],
+    otherAccount = false,
+  }: { denied?: readonly Resource[]; otherAccount?: boolean } = {}): string {
+    const key = this.ledger.id(`rk_${this.ledger.mode}`);
+    const ledger = otherAccount ? new Ledger({ livemode: this.ledger.livemode }) : this.ledger;
+    this.server.keys.set(key, { ledger, denied: new Set(denied) });
+    return key;
+  }
+
+  // Catalog and customers
+
+  /** Returns the price's id. */
+  createPrice(options: catalog.PriceOptions = {}): string {
+    return catalog.createPrice(this.ledger, options).id;
+  }
+
+  archivePrice(priceId: string): SandboxEvent[] {
+    return this.act(catalog.archivePrice, priceId);
+  }
+
+  /** Returns the customer's id. */
+  createCustomer(contact: customers.Contact = {}): string {
+    return customers.createCustomer(this.ledger, contact).id;
+  }
+
+  updateCustomer(ref: Ref, contact: customers.Contact): SandboxEvent[] {
+    return this.act(customers.updateCustomer, customerIdFor(this.ledger, ref), contact);
+  }
+
+  deleteCustomer(ref: Ref): SandboxEvent[] {
+    return this.act(customers.deleteCustomer, customerIdFor(this.ledger, ref));
+  }
+
+  // Purchases
+
+  checkout(options: checkout.CheckoutOptions): Purchase {
+    return this.purchase(() => {
+      const { id } = checkout.openCheckout(this.ledger, options);
+      if (options.leaveOpen) this.openCheckouts.set(id, { ...options });
+      else checkout.completeCheckout(this.ledger, id, options);
+      return id;
+    });
+  }
+
+  completeCheckout(ref: Ref): Purchase {
+    const id = idOf(ref);
+    return this.purchase(() => {
+      checkout.completeCheckout(this.ledger, id, this.openCheckouts.get(id) ?? {});
+      return id;
+    });
+  }
+
+  expireCheckout(ref: Ref): SandboxEvent[] {
+    return this.act(checkout.expireCheckout, idOf(ref));
+  }
+
+  /** A subscription made without Checkout. */
+  subscribe(options: subscriptions.SubscribeOptions): Purchase {
+    return this.purchase(() => subscriptions.subscribe(this.ledger, options).subscriptionId);
+  }
+
+  /** A standalone invoice. */
+  createInvoice(options: invoices.InvoiceOptions): Purchase {
+    return this.purchase(() => invoices.createStandaloneInvoice(this.ledger, options));
+  }
+
+  /** Settles the oldest payment that is still processing. */
+  settle(ref: Ref, outcome: 'succeeded' | 'failed' = 'succeeded'): SandboxEvent[] {
+    return this.act(settle, intentIdFor(this.ledger, ref, 'processing'), outcome === 'succeeded');
+  }
+
+  // Invoices. Given a purchase or a subscription, these take its newest invoice that fits.
+
+  finalizeInvoice(ref: Ref, outcome: PaymentOutcome | 'open' = 'open'): SandboxEvent[] {
+    return this.act(invoices.advanceInvoice, invoiceIdFor(this.ledger, ref, 'draft'), outcome);
+  }
+
+  payInvoice(ref: Ref, outcome: PaymentOutcome = 'paid'): SandboxEvent[] {
+    return this.act(
+      invoices.advanceInvoice,
+      invoiceIdFor(this.ledger, ref, 'open', 'draft', 'uncollectible'),
+      outcome,
+    );
+  }
+
+  payOutOfBand(ref: Ref): SandboxEvent[] {
+    return this.act(invoices.payOutOfBand, invoiceIdFor(this.ledger, ref, 'open', 'uncollectible'));
+  }
+
+  voidInvoice(ref: Ref): SandboxEvent[] {
+    return this.act(invoices.voidInvoice, invoiceIdFor(this.ledger, ref, 'open', 'uncollectible'));
+  }
+
+  markUncollectible(ref: Ref): SandboxEvent[] {
+    return this.act(invoices.markUncollectible, invoiceIdFor(this.ledger, ref, 'open'));
+  }
+
+  markOverdue(ref: Ref): SandboxEvent[] {
+    return this.act(invoices.markOverdue, invoiceIdFor(this.ledger, ref, 'open'));
+  }
+
+  // Subscriptions
+
+  /** Ends the period or trial, whatever the clock says. A cancellation due by then happens instead. */
+  renew(ref: Ref, outcome?: invoices.InvoiceOutcome): SandboxEvent[] {
+    return this.onSubscription(subscriptions.renew, ref, outcome);
+  }
+
+  markUnpaid(ref: Ref): SandboxEvent[] {
+    return this.onSubscription(subscriptions.markUnpaid, ref);
+  }
+
+  expireIncomplete(ref: Ref): SandboxEvent[] {
+    return this.onSubscription(subscriptions.expireIncomplete, ref);
+  }
+
+  pauseSubscription(ref: Ref, reason: subscriptions.PauseReason = 'pause_requested'): SandboxEvent[] {
+    return this.onSubscription(subscriptions.pause, ref, reason);
+  }
+
+  resumeSubscription(ref: Ref, outcome?: invoices.InvoiceOutcome): SandboxEvent[] {
+    return this.onSubscription(subscriptions.resume, ref, outcome);
+  }
+
+  pauseCollection(
+    ref: Ref,
+    behavior: subscriptions.CollectionPause = 'void',
+    resumesAt?: Date,
+  ): SandboxEvent[] {
+    return this.onSubscription(subscriptions.pauseCollection, ref, behavior, resumesAt);
+  }
+
+  resumeCollection(ref: Ref): SandboxEvent[] {
+    return this.onSubscription(subscriptions.resumeCollection, ref);
+  }
+
+  cancel(ref: Ref, reason?: CancellationReason): SandboxEvent[] {
+    return this.onSubscription(cancellations.cancel, ref, reason);
+  }
+
+  /** At the period's end; or, given a date, by `cancel_at` alone. */
+  scheduleCancellation(ref: Ref, at?: Date): SandboxEvent[] {
+    return this.onSubscription(cancellations.scheduleCancellation, ref, at);
+  }
+
+  undoCancellation(ref: Ref): SandboxEvent[] {
+    return this.onSubscription(cancellations.undoCancellation, ref);
+  }
+
+  endAsScheduled(ref: Ref): SandboxEvent[] {
+    return this.onSubscription(cancellations.endAsScheduled, ref);
+  }
+
+  changeItem(ref: Ref, change: items.ItemChange): SandboxEvent[] {
+    return this.onSubscription(items.changeItem, ref, change);
+  }
+
+  addItem(ref: Ref, priceId: string, options: items.Proration & { quantity?: number } = {}): SandboxEvent[] {
+    return this.onSubscription(items.addItem, ref, priceId, options);
+  }
+
+  removeItem(ref: Ref, priceId: string, options: items.Proration = {}): SandboxEvent[] {
+    return this.onSubscription(items.removeItem, ref, priceId, options);
+  }
+
+  // Refunds and disputes. A purchase means its first payment; name an invoice to reach a later one.
+
+  refund(ref: Ref, options: refunds.RefundOptions = {}): SandboxEvent[] {
+    return this.act(refunds.refund, chargeFor(this.ledger, ref), options);
+  }
+
+  /** Takes a refund's id, or else the last of `refundIds(ref)`. */
+  settleRefund(ref: Ref, outcome: refunds.RefundOutcome): SandboxEvent[] {
+    return this.act(refunds.settleRefund, lastReversalIdFor(this.ledger, 'refunds', ref), outcome);
+  }
+
+  dispute(ref: Ref, options: disputes.DisputeOptions = {}): SandboxEvent[] {
+    return this.act(disputes.openDispute, chargeFor(this.ledger, ref), options);
+  }
+
+  /** Takes a dispute's id, or else the last of `disputeIds(ref)`. */
+  updateDispute(ref: Ref, status: disputes.DisputeStatus, caseType?: disputes.CaseType): SandboxEvent[] {
+    return this.act(
+      disputes.updateDispute,
+      lastReversalIdFor(this.ledger, 'disputes', ref),
+      status,
+      caseType,
+    );
+  }
+
+  // Looking without a request
+
+  subscription(ref: Ref): Subscription {
+    return this.ledger.subscriptions.get(subscriptionIdFor(this.ledger, ref));
+  }
+
+  periodEnd(ref: Ref): Date {
+    const current = cancellations.itemsOf(this.ledger, subscriptionIdFor(this.ledger, ref));
+    return new Date(cancellations.periodEnd(current) * 1000);
+  }
+
+  /** Oldest first. */
+  invoices(ref: Ref): Invoice[] {
+    return invoicesFor(this.ledger, ref);
+  }
+
+  latestInvoiceId(ref: Ref): string {
+    const invoice = this.invoices(ref).at(-1);
+    if (!invoice) throw new Error(`${idOf(ref)} has no invoice.`);
+    return invoice.id;
+  }
+
+  refundIds(ref: Ref): string[] {
+    return reversalIdsFor(this.ledger, 'refunds', ref);
+  }
+
+  disputeIds(ref: Ref): string[] {
+    return reversalIdsFor(this.ledger, 'disputes', ref);
+  }
+
+  // Webhooks
+
+  /** The `Stripe-Signature` header for a body. */
+  sign(
+    body: string,
+    { timestamp = toSeconds(new Date()), secret = this.webhookSecret }: SignOptions = {},
+  ): string {
+    return signatureHeader(body, secret, timestamp);
+  }
+
+  send(url: string, event: object, options: SignOptions = {}): Promise<Response> {
+    // Indented, as Stripe's are, so a receiver that verifies re-serialized JSON fails here too.
+    const body = JSON.stringify(event, null, 2);
+    return fetch(url, {
+      method: 'POST',
+      headers: {
+        'content-type': 'application/json; charset=utf-8',
+        'stripe-signature': this.sign(body, options),
+      },
+      body,
+    });
+  }
+
+  /** The same news under a new event id. It is not added to `events`. */
+  copyEvent(event: SandboxEvent): SandboxEvent {
+    return { ...event, id: this.ledger.id('evt') };
+  }
+
+  thinEvent(event: SandboxEvent): ThinEvent {
+    return thinForm(event, this.ledger.id(`evt_${this.ledger.mode}`));
+  }
+
+  /** Only for the list API: nothing is sent to it. Returns its id. */
+  addWebhookEndpoint(
+    url: string,
+    enabledEvents: readonly string[],
+    status: 'enabled' | 'disabled' = 'enabled',
+  ): string {
+    return this.ledger.webhookEndpoints.add({
+      ...this.ledger.stamp('we'),
+      object: 'webhook_endpoint',
+      api_version: Stripe.API_VERSION,
+      application: null,
+      description: null,
+      enabled_events: [...enabledEvents],
+      metadata: {},
+      status,
+      url,
+    }).id;
+  }
+
+  private act<Arguments extends unknown[]>(
+    action: (ledger: Ledger, ...rest: Arguments) => void,
+    ...rest: Arguments
+  ): SandboxEvent[] {
+    return this.ledger.eventsOf(() => action(this.ledger, ...rest));
+  }
+
+  private onSubscription<Arguments extends unknown[]>(
+    action: (ledger: Ledger, id: string, ...rest: Arguments) => void,
+    ref: Ref,
+    ...rest: Arguments
+  ): SandboxEvent[] {
+    return this.act(action, subscriptionIdFor(this.ledger, ref), ...rest);
+  }
+
+  private purchase(make: () => string): Purchase {
+    let id = '';
+    const events = this.ledger.eventsOf(() => (id = make()));
+    return { ...idsOf(this.ledger, id), events };
+  }
+}
