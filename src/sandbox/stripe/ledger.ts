@@ -128,7 +128,9 @@ export class Ledger {
 
   emit(type: Stripe.Event.Type, object: EventObject, previous?: Record<string, unknown>): void {
     const event = this.events.add({
-      ...this.stamp('evt'),
+      id: this.id('evt'),
+      created: this.now(),
+      livemode: this.livemode,
       object: 'event',
       api_version: Stripe.API_VERSION,
       data: previous ? { object, previous_attributes: previous } : { object },

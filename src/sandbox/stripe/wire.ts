@@ -65,7 +65,10 @@ export interface List<T> {
   url: string;
 }
 
-/** The fields that every new object takes from the ledger. */
+/**
+ * The fields that every new object takes from the ledger. Shapes name them one by one, because V8 builds
+ * a large literal several times slower when it begins with a spread.
+ */
 export interface Stamp {
   id: string;
   created: number;

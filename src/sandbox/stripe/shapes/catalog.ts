@@ -2,7 +2,9 @@ import { CURRENCY, type Plan, type Price, type Product, type Stamp } from '../wi
 
 export function productShape(stamp: Stamp, name: string): Product {
   return {
-    ...stamp,
+    id: stamp.id,
+    created: stamp.created,
+    livemode: stamp.livemode,
     object: 'product',
     active: true,
     default_price: null,
@@ -29,7 +31,9 @@ export function priceShape(
   amount: number,
 ): Price {
   return {
-    ...stamp,
+    id: stamp.id,
+    created: stamp.created,
+    livemode: stamp.livemode,
     object: 'price',
     active: true,
     billing_scheme: 'per_unit',

@@ -2,7 +2,9 @@ import { CURRENCY, type Customer, type Stamp } from '../wire.js';
 
 export function customerShape(stamp: Stamp, fields: Pick<Customer, 'email' | 'name'>): Customer {
   return {
-    ...stamp,
+    id: stamp.id,
+    created: stamp.created,
+    livemode: stamp.livemode,
     object: 'customer',
     address: null,
     balance: 0,

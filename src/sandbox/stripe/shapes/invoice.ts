@@ -14,7 +14,9 @@ export function invoiceShape(
 ): Invoice {
   const owed = Math.max(0, fields.total);
   return {
-    ...stamp,
+    id: stamp.id,
+    created: stamp.created,
+    livemode: stamp.livemode,
     object: 'invoice',
     account_country: 'US',
     account_name: 'Example Inc',
@@ -137,7 +139,9 @@ export function invoicePaymentShape(
   payment: InvoicePayment['payment'],
 ): InvoicePayment {
   return {
-    ...stamp,
+    id: stamp.id,
+    created: stamp.created,
+    livemode: stamp.livemode,
     object: 'invoice_payment',
     amount_paid: null,
     amount_requested: invoice.amount_due,

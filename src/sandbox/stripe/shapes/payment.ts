@@ -6,7 +6,9 @@ export function paymentIntentShape(
   fields: Pick<PaymentIntent, 'amount' | 'customer'> & Partial<PaymentIntent>,
 ): PaymentIntent {
   return {
-    ...stamp,
+    id: stamp.id,
+    created: stamp.created,
+    livemode: stamp.livemode,
     object: 'payment_intent',
     allowed_payment_method_types: null,
     amount_capturable: 0,
@@ -30,6 +32,7 @@ export function paymentIntentShape(
     metadata: {},
     next_action: null,
     on_behalf_of: null,
+    payment_details: { customer_reference: null, order_reference: null },
     payment_method: null,
     payment_method_configuration_details: null,
     payment_method_options: {},
@@ -57,7 +60,9 @@ export function chargeShape(
   method: 'card' | 'us_bank_account',
 ): Charge {
   return {
-    ...stamp,
+    id: stamp.id,
+    created: stamp.created,
+    livemode: stamp.livemode,
     object: 'charge',
     amount: intent.amount,
     amount_captured: 0,
@@ -137,7 +142,9 @@ export function disputeShape(
   fields: Pick<Dispute, 'amount' | 'status' | 'is_charge_refundable' | 'payment_method_details'>,
 ): Dispute {
   return {
-    ...stamp,
+    id: stamp.id,
+    created: stamp.created,
+    livemode: stamp.livemode,
     object: 'dispute',
     balance_transactions: [],
     charge: charge.id,

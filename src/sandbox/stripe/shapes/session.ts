@@ -6,7 +6,9 @@ export function sessionShape(
   fields: Pick<Session, 'mode' | 'payment_status'> & Partial<Session>,
 ): Session {
   return {
-    ...stamp,
+    id: stamp.id,
+    created: stamp.created,
+    livemode: stamp.livemode,
     object: 'checkout.session',
     adaptive_pricing: { enabled: false },
     after_expiration: null,

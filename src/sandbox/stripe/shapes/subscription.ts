@@ -14,7 +14,9 @@ export function subscriptionShape(
   fields: Pick<Subscription, 'customer' | 'items' | 'status'> & Partial<Subscription>,
 ): Subscription {
   return {
-    ...stamp,
+    id: stamp.id,
+    created: stamp.created,
+    livemode: stamp.livemode,
     object: 'subscription',
     application: null,
     application_fee_percent: null,
