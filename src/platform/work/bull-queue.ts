@@ -1,0 +1,104 @@
+import type { Postgres } from '../database/postgres.js';
+import { withDeadline } from '../deadline.js';
+import type { BullBackend, LaneQueue } from './bull-backend.js';
+import { BullConsumer } from './bull-consumer.js';
+import { openPostgresBackend } from './bull-on-postgres.js';
+import { openRedisBackend } from './bull-on-redis.js';
+import { type Job, JobQueue } from './job-queue.js';
+import { withoutRepeats } from './without-repeats.js';
+
+export interface BullQueueOptions {
+  /** Without one, the jobs are kept in `postgres`. */
+  redisUrl?: string;
+  postgres: Postgres;
+  /** Keeps apart the installations that share a Redis. */
+  prefix: string;
+  onError: (error: Error) => void;
+}
+
+const ANSWER_TIMEOUT_MS = 2_000;
+
+/** Retries belong to the row. A job that was kept after it ended would block its id. */
+const JOB_OPTIONS = { attempts: 1, removeOnComplete: true, removeOnFail: true } as const;
+
+/** Succeeds while Redis is down. Throws `StartError` when Redis refuses the password. */
+export async function openBullQueue(options: BullQueueOptions): Promise<JobQueue> {
+  const report = withoutRepeats(options.onError);
+  const backend = options.redisUrl
+    ? await openRedisBackend(options.redisUrl, options.prefix, report)
+    : await openPostgresBackend(options.postgres);
+  return new BullQueue(backend, report);
+}
+
+class BullQueue extends JobQueue {
+  private readonly queues = new Map<string, Promise<LaneQueue>>();
+  private readonly consumers: BullConsumer[] = [];
+  private closing: Promise<void> | undefined;
+
+  constructor(
+    private readonly backend: BullBackend,
+    private readonly report: (error: unknown) => void,
+  ) {
+    super();
+  }
+
+  async add(lane: string, jobs: Job[]): Promise<void> {
+    if (this.closing) throw new Error('The job queue is closed');
+    if (jobs.length === 0) return;
+    const entries = jobs.map(({ id, workId }) => ({
+      name: lane,
+      data: { workId },
+      opts: { ...JOB_OPTIONS, jobId: id },
+    }));
+    const added = this.queueFor(lane).then((queue) => queue.addBulk(entries));
+    await withDeadline(added, ANSWER_TIMEOUT_MS, 'The job queue');
+  }
+
+  consume(lane: string, concurrency: number, run: (workId: string) => Promise<void>): void {
+    if (this.closing) throw new Error('The job queue is closed');
+    this.consumers.push(new BullConsumer(this.backend, { lane, concurrency, run }, this.report));
+  }
+
+  ping(): Promise<void> {
+    return withDeadline(this.backend.ping(), ANSWER_TIMEOUT_MS, 'The job queue');
+  }
+
+  async stopConsuming(): Promise<void> {
+    await Promise.all(this.consumers.map((consumer) => consumer.stop()));
+  }
+
+  close(): Promise<void> {
+    return (this.closing ??= this.shutDown());
+  }
+
+  private async shutDown(): Promise<void> {
+    await this.stopConsuming();
+    const closed = Promise.allSettled([...this.queues.values()].map(async (queue) => (await queue).close()));
+    await withDeadline(closed, ANSWER_TIMEOUT_MS, 'The job queue').catch(this.report);
+    this.backend.close();
+  }
+
+  private queueFor(lane: string): Promise<LaneQueue> {
+    let queue = this.queues.get(lane);
+    if (!queue) {
+      queue = this.openQueue(lane);
+      this.queues.set(lane, queue);
+      // BullMQ remembers a failed first connection for ever, so the next call starts afresh.
+      queue.catch(() => this.queues.delete(lane));
+    }
+    return queue;
+  }
+
+  private async openQueue(lane: string): Promise<LaneQueue> {
+    await this.backend.ping();
+    const queue = this.backend.createQueue(lane);
+    queue.on('error', this.report);
+    try {
+      await queue.waitUntilReady();
+      return queue;
+    } catch (error) {
+      await queue.close();
+      throw error;
+    }
+  }
+}
