@@ -161,7 +161,7 @@ import { until } from '../harness/until.js';
 
   test.each([
     ['Redis is down', true, () => redis.stop()],
-    ['Redis is hung', true, () => redis.freeze()],
+    ['Redis is hung', true, () => Promise.resolve(redis.freeze())],
     ['PostgreSQL, holding the queue, is down', false, () => server.stop()],
   ])('a process with a job in hand ends cleanly while %s', async (_case, onRedis, fail) => {
     const env = { DATABASE_URL: server.url, REDIS_URL: onRedis ? redis.url : '' };

@@ -80,9 +80,12 @@ test('a connection dropped inside a transaction leaves nothing behind', async ()
 });
 
 test('thousands of failed statements leave the database working', async () => {
+  const client = await postgres.pool.connect();
   for (let round = 0; round < 3000; round++) {
-    await expect(postgres.pool.query('SELECT $1::int / 0', [round])).rejects.toThrow('by zero');
+    await expect(client.query('SELECT $1::int / 0', [round])).rejects.toThrow('by zero');
   }
+  client.release();
+
   expect(await valueOf('SELECT 1')).toBe(1);
 });
 

@@ -1,4 +1,4 @@
-import type { Job, Processor, Queue, Worker, WorkerOptions } from 'bullmq';
+import type { IQueueBackend, Job, Processor, Queue, Worker, WorkerOptions } from 'bullmq';
 
 export interface Payload {
   workId: string;
@@ -14,6 +14,7 @@ type WorkerControls = 'waitUntilReady' | 'run' | 'isRunning' | 'pause' | 'isPaus
 
 export interface LaneWorker extends Pick<Worker<Payload, void>, WorkerControls> {
   on(event: 'error', listener: (error: Error) => void): unknown;
+  getBackend(): Pick<IQueueBackend, 'disconnectBlocking'>;
   on(event: 'completed', listener: (job: Job<Payload, void>) => void): unknown;
 }
 

@@ -120,7 +120,9 @@ export class BullConsumer {
     // BullMQ's graceful close waits for the backend for ever, and cannot be forced once begun.
     // So the ended jobs get a moment to be recorded, and then the close is forced.
     await withDeadline(this.whenRecorded(worker), GOODBYE_TIMEOUT_MS, 'The job queue').catch(this.report);
-    await withDeadline(worker.close(true), GOODBYE_TIMEOUT_MS, 'The job queue').catch(this.report);
+    // On PostgreSQL a forced close leaves the wait for a job running, and its timer holds the process.
+    const closed = Promise.all([worker.close(true), worker.getBackend().disconnectBlocking(false)]);
+    await withDeadline(closed, GOODBYE_TIMEOUT_MS, 'The job queue').catch(this.report);
   }
 
   private whenRecorded(worker: LaneWorker): Promise<void> {
