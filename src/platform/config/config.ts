@@ -1,0 +1,61 @@
+import { isIPv6 } from 'node:net';
+import { resolve } from 'node:path';
+import { StartError } from '../start-error.js';
+import { type Settings, settingsSchema } from './settings.js';
+
+export type Environment = Record<string, string | undefined>;
+
+/** The settings, checked once at start. */
+export class Config {
+  readonly port: number;
+  readonly host: string;
+  readonly publicUrl: string;
+  readonly dataDir: string;
+  readonly databaseUrl?: string;
+  readonly redisUrl?: string;
+  readonly masterKey?: Buffer;
+  readonly adminToken?: string;
+  readonly stripe?: { secretKey: string; webhookSecret: string; livemode: boolean };
+  readonly stripeApiBase?: URL;
+  readonly mail?: { url: URL; from: { name: string; address: string } };
+  readonly logLevel: string;
+
+  constructor(environment: Environment) {
+    const settings = parse(environment);
+    this.port = settings.PORT;
+    this.host = settings.HOST;
+    this.publicUrl = settings.PUBLIC_URL?.href.replace(/\/+$/, '') ?? localUrl(this.host, this.port);
+    this.dataDir = resolve(settings.DATA_DIR);
+    this.databaseUrl = settings.DATABASE_URL;
+    this.redisUrl = settings.REDIS_URL;
+    this.masterKey = settings.MASTER_KEY;
+    this.adminToken = settings.ADMIN_TOKEN;
+    this.stripeApiBase = settings.STRIPE_API_BASE;
+    this.logLevel = settings.LOG_LEVEL;
+    if (settings.STRIPE_SECRET_KEY && settings.STRIPE_WEBHOOK_SECRET) {
+      this.stripe = {
+        secretKey: settings.STRIPE_SECRET_KEY,
+        webhookSecret: settings.STRIPE_WEBHOOK_SECRET,
+        livemode: /^.k_live_/.test(settings.STRIPE_SECRET_KEY),
+      };
+    }
+    if (settings.SMTP_URL && settings.MAIL_FROM)
+      this.mail = { url: settings.SMTP_URL, from: settings.MAIL_FROM };
+  }
+}
+
+/** Where a program on this machine reaches a server that listens on `host`. */
+export function localUrl(host: string, port: number | string): string {
+  const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+}
+
+function parse(environment: Environment): Settings {
+  // `NAME=` in an env file means "not set", and a pasted value often brings a space along.
+  const given = Object.entries(environment).map(([name, value]) => [name, value?.trim() || undefined]);
+  const result = settingsSchema.safeParse(Object.fromEntries(given));
+  if (result.success) return result.data;
+  throw new StartError(
+    result.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}`).join('\n'),
+  );
+}

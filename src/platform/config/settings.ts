@@ -1,0 +1,118 @@
+import { isIP } from 'node:net';
+import addressparser from 'nodemailer/lib/addressparser';
+import { z } from 'zod';
+import { EMAIL_ADDRESS } from '../text.js';
+
+// No message repeats the value: most of these are secrets.
+
+function url(protocols: string[], advice: string): z.ZodString {
+  return z.string().refine((value) => {
+    const parsed = URL.parse(value);
+    return (
+      parsed !== null && protocols.includes(parsed.protocol) && decodes(parsed.username + parsed.password)
+    );
+  }, advice);
+}
+
+function decodes(text: string): boolean {
+  try {
+    decodeURIComponent(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const ENCODE = 'Percent-encode any of : / ? # @ % in the password.';
+const toUrl = (value: string): URL => new URL(value);
+
+const variables = z.object({
+  PORT: z
+    .string()
+    .refine((value) => /^\d+$/.test(value) && Number(value) <= 65535, 'should be a number from 0 to 65535.')
+    .transform(Number)
+    .default(3000),
+  HOST: z
+    .string()
+    .refine(
+      (value) => isIP(value) !== 0 || z.hostname().safeParse(value).success,
+      'should be an address to listen on, such as 127.0.0.1 or 0.0.0.0.',
+    )
+    .default('127.0.0.1'),
+  PUBLIC_URL: url(['http:', 'https:'], 'should be a URL such as https://licenses.example.com.')
+    .transform(toUrl)
+    .refine((value) => !value.search && !value.hash, 'should have no query or fragment.')
+    .optional(),
+  DATA_DIR: z.string().default('.keyonce'),
+  DATABASE_URL: url(
+    ['postgres:', 'postgresql:'],
+    `should look like postgresql://user:password@host:5432/keyonce. ${ENCODE}`,
+  ).optional(),
+  REDIS_URL: url(['redis:', 'rediss:'], `should look like redis://:password@host:6379. ${ENCODE}`).optional(),
+  MASTER_KEY: z
+    .string()
+    .regex(/^[\w+/-]{43}=?$/, 'should be 32 bytes in base64. Make one with: openssl rand -base64 32')
+    .transform((value) => Buffer.from(value, 'base64'))
+    .optional(),
+  ADMIN_TOKEN: z
+    .string()
+    .regex(
+      /^[!-~]{12,}$/,
+      'should be 12 or more characters with no spaces. Make one with: openssl rand -hex 24',
+    )
+    .optional(),
+  STRIPE_SECRET_KEY: z
+    .string()
+    .regex(
+      /^[sr]k_(test|live)_[!-~]+$/,
+      'should start with sk_test_, rk_test_, sk_live_ or rk_live_. A publishable key (pk_) cannot read orders.',
+    )
+    .optional(),
+  STRIPE_WEBHOOK_SECRET: z
+    .string()
+    .regex(/^whsec_[!-~]+$/, "should start with whsec_. Copy it from the endpoint's page in Stripe.")
+    .optional(),
+  STRIPE_API_BASE: url(['http:', 'https:'], 'should be a URL such as https://api.stripe.com.')
+    .transform(toUrl)
+    .refine((value) => value.pathname === '/', 'should have a host and port only, with no path.')
+    .optional(),
+  SMTP_URL: url(['smtp:', 'smtps:'], `should look like smtp://user:password@host:587. ${ENCODE}`)
+    .transform(toUrl)
+    .refine((value) => value.hostname !== '', 'should name a host, as in smtp://user:password@host:587.')
+    .optional(),
+  MAIL_FROM: z
+    .string()
+    .transform((value) => addressparser(value, { flatten: true }))
+    .pipe(
+      z.custom<[{ name: string; address: string }]>(
+        (list) => z.tuple([z.object({ address: z.string().regex(EMAIL_ADDRESS) })]).safeParse(list).success,
+        'should be one address, such as "Example Licenses" <licenses@example.com>.',
+      ),
+    )
+    .transform(([sender]) => sender)
+    .optional(),
+  LOG_LEVEL: z
+    .enum(['debug', 'info', 'warn', 'error', 'silent'], 'should be debug, info, warn, error or silent.')
+    .default('info'),
+});
+
+export type Settings = z.output<typeof variables>;
+
+const NEEDS: [needed: keyof Settings, by: keyof Settings, advice: string][] = [
+  ['MASTER_KEY', 'DATABASE_URL', 'Make one with: openssl rand -base64 32'],
+  ['STRIPE_WEBHOOK_SECRET', 'STRIPE_SECRET_KEY', "Copy it from the endpoint's page in Stripe."],
+  ['STRIPE_SECRET_KEY', 'STRIPE_WEBHOOK_SECRET', 'Copy it from the API keys page in Stripe.'],
+  ['MAIL_FROM', 'SMTP_URL', 'It is the address that keys are sent from.'],
+];
+
+export const settingsSchema = variables.superRefine((settings, context) => {
+  for (const [needed, by, advice] of NEEDS) {
+    if (settings[by] && !settings[needed]) {
+      context.addIssue({
+        code: 'custom',
+        path: [needed],
+        message: `is required when ${by} is set. ${advice}`,
+      });
+    }
+  }
+});

@@ -1,0 +1,71 @@
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { SECOND } from '../clock.js';
+import { newId } from '../ids.js';
+import type { Log } from '../log.js';
+import { sendProblem } from './problem.filter.js';
+import { Problem } from './problem.js';
+
+const BODY_LIMIT = 64 * 1024;
+const WEBHOOK_BODY_LIMIT = 4 * 1024 * 1024;
+// These arrive by the thousand, so their successes are logged only at debug level.
+const QUIET_ROUTES = /^\/(health\/|metrics|v1\/licenses\/validate)/;
+
+const isWebhook = (route = ''): boolean => route.startsWith('/webhooks/');
+
+export function createHttpAdapter(log: Log): FastifyAdapter {
+  const adapter = new FastifyAdapter({
+    bodyLimit: BODY_LIMIT,
+    requestTimeout: 60 * SECOND,
+    genReqId: () => newId('req'),
+    routerOptions: { maxParamLength: 255 },
+    // While shutting down, a request that has reached us is still answered.
+    return503OnClosing: false,
+    frameworkErrors: (_error: Error, _request: unknown, reply: FastifyReply) =>
+      sendProblem(reply, new Problem(400, 'The URL is malformed or too long.')),
+  });
+  const fastify = adapter.getInstance<FastifyInstance>();
+  parseBodies(fastify);
+  logRequests(fastify, log);
+  return adapter;
+}
+
+function parseBodies(fastify: FastifyInstance): void {
+  fastify.addHook('onRoute', (route) => {
+    if (isWebhook(route.url)) route.bodyLimit = WEBHOOK_BODY_LIMIT;
+  });
+  fastify.removeAllContentTypeParsers();
+  // The type that a request declares is not consulted: `curl -d` calls JSON a form.
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (request, bytes, done) => {
+    // A webhook's signature is checked on the raw bytes, before anything reads them.
+    if (isWebhook(request.routeOptions.url)) return done(null, bytes);
+    let body: unknown;
+    try {
+      if (bytes.length > 0) body = JSON.parse(bytes.toString());
+    } catch {
+      // The parser's own message quotes the body, which may hold a key.
+      return done(new Problem(400, 'The body is not valid JSON.'));
+    }
+    done(null, body);
+  });
+}
+
+function logRequests(fastify: FastifyInstance, log: Log): void {
+  fastify.addHook('onRequest', (request, reply, done) => {
+    void reply.header('x-request-id', request.id);
+    done();
+  });
+  fastify.addHook('onResponse', (request, reply, done) => {
+    // The route's pattern, never its URL: a search can carry a key.
+    const route = request.routeOptions.url ?? 'unknown';
+    const level = reply.statusCode < 400 && QUIET_ROUTES.test(route) ? 'debug' : 'info';
+    log[level]('request', {
+      requestId: request.id,
+      method: request.method,
+      route,
+      status: reply.statusCode,
+      ms: Math.round(reply.elapsedTime),
+    });
+    done();
+  });
+}

@@ -1,0 +1,58 @@
+import { STATUS_CODES } from 'node:http';
+import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { isDatabaseUnavailable } from '../database/unavailable.js';
+import type { Log } from '../log.js';
+import { Problem } from './problem.js';
+
+/** Answers every error as an RFC 9457 problem. */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(private readonly log: Log) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    sendProblem(reply, this.explain(error, reply));
+  }
+
+  private explain(error: unknown, { request }: FastifyReply): Problem {
+    if (error instanceof Problem) return error;
+    const status = error instanceof HttpException ? error.getStatus() : 500;
+    if (status === 404) return new Problem(404, 'There is no such route. The routes are listed at /docs.');
+    if (status === 413) {
+      return new Problem(
+        413,
+        `The body is over this route's limit of ${request.routeOptions.bodyLimit} bytes.`,
+      );
+    }
+    if (status === 415)
+      return new Problem(415, 'Send the body as JSON, with Content-Type: application/json.');
+    if (error instanceof HttpException && status < 500) return new Problem(status, error.message);
+
+    this.log.error('request failed', { requestId: request.id, error });
+    return isDatabaseUnavailable(error)
+      ? databaseUnavailable()
+      : new Problem(
+          500,
+          "Something went wrong on our side. The server's log has the cause under this requestId.",
+        );
+  }
+}
+
+export function databaseUnavailable(): Problem {
+  return new Problem(503, 'The database is not answering. Try again shortly.', { 'retry-after': '5' });
+}
+
+export function sendProblem(reply: FastifyReply, { status, message, headers }: Problem): void {
+  void reply
+    .status(status)
+    .headers(headers)
+    .type('application/problem+json')
+    .send({
+      type: 'about:blank',
+      title: STATUS_CODES[status],
+      status,
+      detail: message,
+      requestId: reply.request.id,
+    });
+}

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+
+export const problemSchema = z
+  .object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string(), requestId: z.string() })
+  .meta({ id: 'Problem' });
+
+/** An error for the caller. Its message names the cause and the next step. */
+export class Problem extends Error {
+  constructor(
+    readonly status: number,
+    detail: string,
+    readonly headers: Record<string, string> = {},
+  ) {
+    super(detail);
+  }
+}
+
+/** The row, or a 404 that says what was looked for. */
+export function found<T>(row: T | null | undefined, noun: string): T {
+  if (row === null || row === undefined) throw new Problem(404, `There is no ${noun} with that id.`);
+  return row;
+}

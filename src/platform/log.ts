@@ -1,0 +1,51 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { type DestinationStream, type Logger, pino } from 'pino';
+import { errorText } from './text.js';
+
+type Fields = Record<string, unknown>;
+
+/** JSON lines. Every line carries the ids of the work in hand. */
+export class Log {
+  private readonly context = new AsyncLocalStorage<Fields>();
+  private readonly logger: Logger;
+
+  constructor(level: string, destination?: DestinationStream) {
+    this.logger = pino(
+      {
+        level,
+        base: { pid: process.pid },
+        timestamp: pino.stdTimeFunctions.isoTime,
+        formatters: { level: (label) => ({ level: label }) },
+        mixin: () => ({ ...this.context.getStore() }),
+        // Libraries hang requests, headers and payloads on their errors; those must not reach a log.
+        serializers: {
+          error: (error: unknown) => ({
+            message: errorText(error),
+            at: error instanceof Error ? error.stack?.match(/(?<=^ +at ).*/gm)?.slice(0, 6) : undefined,
+          }),
+        },
+      },
+      destination,
+    );
+  }
+
+  within<T>(fields: Fields, run: () => T): T {
+    return this.context.run({ ...this.context.getStore(), ...fields }, run);
+  }
+
+  debug(message: string, fields: Fields = {}): void {
+    this.logger.debug(fields, message);
+  }
+
+  info(message: string, fields: Fields = {}): void {
+    this.logger.info(fields, message);
+  }
+
+  warn(message: string, fields: Fields = {}): void {
+    this.logger.warn(fields, message);
+  }
+
+  error(message: string, fields: Fields = {}): void {
+    this.logger.error(fields, message);
+  }
+}

@@ -1,0 +1,38 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { Clock } from './clock.js';
+import { Config } from './config/config.js';
+import { Database } from './database/database.js';
+import { Log } from './log.js';
+import { Vault } from './secrets/vault.js';
+import { Backlog } from './work/backlog.js';
+import { JobQueue } from './work/job-queue.js';
+import { Relay } from './work/relay.js';
+import { Workers } from './work/workers.js';
+
+/** What is opened before the modules are built, and closed after them. */
+export interface Platform {
+  config: Config;
+  clock: Clock;
+  log: Log;
+  database: Database;
+  vault: Vault;
+  queue: JobQueue;
+}
+
+@Module({})
+export class PlatformModule {
+  static with({ config, clock, log, database, vault, queue }: Platform): DynamicModule {
+    const providers = [
+      { provide: Config, useValue: config },
+      { provide: Clock, useValue: clock },
+      { provide: Log, useValue: log },
+      { provide: Database, useValue: database },
+      { provide: Vault, useValue: vault },
+      { provide: JobQueue, useValue: queue },
+      Backlog,
+      Workers,
+      Relay,
+    ];
+    return { module: PlatformModule, global: true, providers, exports: providers };
+  }
+}

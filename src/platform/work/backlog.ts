@@ -1,0 +1,127 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../clock.js';
+import { afterCommit, Database, type Transaction, type Work } from '../database/database.js';
+import { Log } from '../log.js';
+import { JobQueue } from './job-queue.js';
+import { LEASE, retryDelay, workId, type WorkItem, type WorkKind } from './work-kind.js';
+
+type Queued = Pick<Work, 'id' | 'kind' | 'runs' | 'status' | 'dueAt'>;
+
+/** The rows of work, which are the truth. Every change to one is a single statement. */
+@Injectable()
+export class Backlog {
+  constructor(
+    private readonly database: Database,
+    private readonly queue: JobQueue,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  /** Makes the work due by `at`. Asked for during a run, it runs once more afterwards. */
+  async request(tx: Transaction, kind: WorkKind, item: WorkItem, at: Date = this.clock.now()): Promise<void> {
+    const rows = await tx.$queryRaw<Queued[]>`
+      INSERT INTO "Work" AS w (id, "accountId", kind, "subjectId", status, "dueAt")
+      VALUES (${workId(kind, item.subjectId)}, ${item.accountId}, ${kind}, ${item.subjectId}, 'pending', ${at})
+      ON CONFLICT (id) DO UPDATE SET
+        requests = w.requests + 1,
+        status = CASE w.status WHEN 'running' THEN w.status ELSE 'pending' END,
+        "dueAt" = CASE w.status WHEN 'running' THEN w."dueAt" ELSE LEAST(w."dueAt", EXCLUDED."dueAt") END,
+        "failingSince" = CASE w.status WHEN 'failed' THEN EXCLUDED."dueAt" ELSE w."failingSince" END
+      RETURNING id, kind, runs, status, "dueAt"`;
+    afterCommit(tx, () => this.enqueueIfDue(rows));
+  }
+
+  /** Starts recurring work, unless it is under way already. Its handler returns each next time. */
+  async schedule(kind: WorkKind, item: WorkItem, firstAt: Date): Promise<void> {
+    await this.database.$executeRaw`
+      INSERT INTO "Work" AS w (id, "accountId", kind, "subjectId", status, "dueAt")
+      VALUES (${workId(kind, item.subjectId)}, ${item.accountId}, ${kind}, ${item.subjectId}, 'pending', ${firstAt})
+      ON CONFLICT (id) DO UPDATE SET status = 'pending', "dueAt" = EXCLUDED."dueAt" WHERE w."dueAt" IS NULL`;
+  }
+
+  /** Takes the lease on a row that is due, or whose last worker has stopped renewing it. */
+  async claim(id: string): Promise<Work | undefined> {
+    const [work] = await this.database.$queryRaw<Work[]>`
+      UPDATE "Work" SET status = 'running', runs = runs + 1, "dueAt" = ${this.clock.after(LEASE)}
+      WHERE id = ${id} AND "dueAt" <= ${this.clock.now()} RETURNING *`;
+    return work;
+  }
+
+  async renew(work: Work): Promise<void> {
+    await this.database.work.updateMany({
+      where: { id: work.id, runs: work.runs, status: 'running' },
+      data: { dueAt: this.clock.after(LEASE) },
+    });
+  }
+
+  async succeed(work: Work, againAt: Date | undefined): Promise<void> {
+    await this.release(work, { dueAt: againAt ?? null, attempts: 0, failingSince: null, lastError: null });
+  }
+
+  /** Returns when the work will be retried, or null if it has run out of retries. */
+  async fail(work: Work, lastError: string): Promise<Date | null> {
+    const now = this.clock.now();
+    const failingSince = work.failingSince ?? now;
+    const delay = retryDelay(now.getTime() - failingSince.getTime(), Math.random());
+    const dueAt = delay === null ? null : this.clock.after(delay);
+    await this.release(work, { dueAt, attempts: work.attempts + 1, failingSince, lastError });
+    return dueAt;
+  }
+
+  /** A restart usually follows a mended setting, so nothing waits out its back-off. */
+  async retryNow(): Promise<void> {
+    await this.database.work.updateMany({
+      where: { status: 'pending', failingSince: { not: null } },
+      data: { dueAt: this.clock.now() },
+    });
+  }
+
+  /** Only for a process that knows it is alone: every lease belongs to a dead predecessor. */
+  async breakLeases(): Promise<void> {
+    await this.database.work.updateMany({ where: { status: 'running' }, data: { dueAt: this.clock.now() } });
+  }
+
+  /** Adds jobs for the longest-due rows of each kind, so that one kind's backlog starves no other. */
+  async enqueueDue(kinds: WorkKind[], limit: number): Promise<void> {
+    const rows = await this.database.$queryRaw<Queued[]>`
+      SELECT due.* FROM unnest(${kinds}::text[]) AS wanted(kind), LATERAL (
+        SELECT id, kind, runs, status, "dueAt" FROM "Work"
+        WHERE kind = wanted.kind AND "dueAt" <= ${this.clock.now()} ORDER BY "dueAt" LIMIT ${limit}
+      ) due`;
+    await this.enqueue(rows);
+  }
+
+  private async release(
+    work: Work,
+    next: Pick<Work, 'dueAt' | 'attempts' | 'failingSince' | 'lastError'>,
+  ): Promise<void> {
+    const status = next.dueAt ? 'pending' : next.failingSince ? 'failed' : 'done';
+    // `runs` fences off a worker that lost its lease; `requests` catches a request made meanwhile.
+    const rows = await this.database.$queryRaw<Queued[]>`
+      UPDATE "Work" SET
+        status = CASE requests WHEN ${work.requests} THEN ${status}::"WorkStatus" ELSE 'pending' END,
+        "dueAt" = CASE requests WHEN ${work.requests} THEN ${next.dueAt}::timestamptz ELSE ${this.clock.now()} END,
+        attempts = ${next.attempts}, "failingSince" = ${next.failingSince}, "lastError" = ${next.lastError}
+      WHERE id = ${work.id} AND runs = ${work.runs}
+      RETURNING id, kind, runs, status, "dueAt"`;
+    this.enqueueIfDue(rows);
+  }
+
+  /** Nobody waits for this: if it fails, the relay finds the row. */
+  private enqueueIfDue(rows: Queued[]): void {
+    const now = this.clock.now();
+    this.enqueue(rows.filter((row) => row.status === 'pending' && row.dueAt && row.dueAt <= now)).catch(
+      (error: unknown) => this.log.debug('job not queued; the relay will add it', { error }),
+    );
+  }
+
+  private async enqueue(rows: Queued[]): Promise<void> {
+    for (const kind of new Set(rows.map((row) => row.kind))) {
+      // The run number is in the job's id because the queue drops a job whose id is active.
+      const jobs = rows
+        .filter((row) => row.kind === kind)
+        .map(({ id, runs }) => ({ id: `${id}-${runs}`, workId: id }));
+      await this.queue.add(kind, jobs);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import { SECOND } from '../clock.js';
+import { Log } from '../log.js';
+import { Backlog } from './backlog.js';
+import { Workers } from './workers.js';
+
+const ROWS_PER_KIND = 200;
+
+/**
+ * Adds a job for every row that is due. It is what makes a lost queue, or a death between
+ * commit and enqueue, harmless, and it runs on a plain timer because a queue's scheduler dies with a flush.
+ */
+@Injectable()
+export class Relay {
+  private timer?: NodeJS.Timeout;
+  private sweeping?: Promise<void>;
+  private failing = false;
+
+  constructor(
+    private readonly backlog: Backlog,
+    private readonly workers: Workers,
+    private readonly log: Log,
+  ) {}
+
+  start(): void {
+    this.timer = setInterval(() => this.tick(), SECOND);
+    this.tick();
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.timer);
+    await this.sweeping;
+  }
+
+  async sweep(): Promise<void> {
+    try {
+      await this.backlog.enqueueDue(this.workers.kinds, ROWS_PER_KIND);
+      if (this.failing) this.log.info('the relay is queueing work again');
+      this.failing = false;
+    } catch (error) {
+      if (!this.failing) this.log.warn('the relay cannot queue work, and keeps trying', { error });
+      this.failing = true;
+    }
+  }
+
+  private tick(): void {
+    this.sweeping ??= this.sweep().finally(() => (this.sweeping = undefined));
+  }
+}
