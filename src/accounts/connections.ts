@@ -1,0 +1,81 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Clock, SECOND } from '../platform/clock.js';
+import { Config } from '../platform/config/config.js';
+import { type Connection, Database, lock } from '../platform/database/database.js';
+import { newId } from '../platform/ids.js';
+import { Vault } from '../platform/secrets/vault.js';
+import { StartError } from '../platform/start-error.js';
+import { Accounts } from './accounts.js';
+
+export interface Credentials {
+  secretKey: string;
+  webhookSecret: string;
+}
+
+@Injectable()
+export class Connections implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly config: Config,
+    private readonly vault: Vault,
+    private readonly clock: Clock,
+    private readonly accounts: Accounts,
+  ) {}
+
+  /** Makes the default account's Stripe connection match the settings. */
+  async onApplicationBootstrap(): Promise<void> {
+    if (!this.config.stripe) return;
+    const { livemode, ...credentials } = this.config.stripe;
+    const accountId = this.accounts.defaultId;
+    await this.database.transaction(async (tx) => {
+      await lock(tx, `connections ${accountId}`);
+      const current = await tx.connection.findFirst({
+        where: { accountId, provider: 'stripe', retiredAt: null },
+      });
+      if (current?.livemode && !livemode) {
+        throw new StartError(
+          'STRIPE_SECRET_KEY is a test key, but this database has gone live and would stop hearing of real ' +
+            'payments. Put the live key back, and test with a separate database.',
+        );
+      }
+      if (current?.livemode === livemode) {
+        await tx.connection.update({
+          where: { id: current.id },
+          data: { credentials: this.seal(credentials, current.id) },
+        });
+        return;
+      }
+      const now = this.clock.now();
+      if (current) await tx.connection.update({ where: { id: current.id }, data: { retiredAt: now } });
+      const id = newId('con');
+      // Stripe's times are whole seconds, and a payment made in this very second counts.
+      const startedAt = new Date(now.getTime() - (now.getTime() % SECOND));
+      await tx.connection.create({
+        data: {
+          id,
+          accountId,
+          provider: 'stripe',
+          livemode,
+          credentials: this.seal(credentials, id),
+          startedAt,
+        },
+      });
+    });
+  }
+
+  /** The account's connections that are not retired. */
+  current(accountId: string): Promise<Connection[]> {
+    return this.database.connection.findMany({
+      where: { accountId, retiredAt: null },
+      orderBy: { id: 'asc' },
+    });
+  }
+
+  credentials(connection: Connection): Credentials {
+    return JSON.parse(this.vault.open(connection.credentials, connection.id)) as Credentials;
+  }
+
+  private seal(credentials: Credentials, connectionId: string): string {
+    return this.vault.seal(JSON.stringify(credentials), connectionId);
+  }
+}

@@ -1,0 +1,5 @@
+import { Module } from '@nestjs/common';
+import { Catalog } from './catalog.js';
+
+@Module({ providers: [Catalog], exports: [Catalog] })
+export class CatalogModule {}

@@ -1,0 +1,43 @@
+const ALPHABET = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
+const KEY_BITS = 120;
+const KEY_LENGTH = KEY_BITS / 5 + 1;
+
+/** Five groups of five in Crockford base32: the first 120 bits of `entropy`, then a check character. */
+export function formatKey(entropy: Buffer): string {
+  const bits = BigInt(`0x${entropy.toString('hex', 0, KEY_BITS / 8)}`);
+  const digits = Array.from(bits.toString(32).padStart(KEY_LENGTH - 1, '0'), (digit) => parseInt(digit, 32));
+  const characters = [...digits, checksum([...digits, 0])].map((digit) => ALPHABET[digit]).join('');
+  return characters.replace(/.{5}(?!$)/g, '$&-');
+}
+
+/** What is left of a key once everything that typing and pasting add is forgiven. */
+export function canonicalKey(typed: string): string {
+  return typed
+    .normalize('NFKC')
+    .toUpperCase()
+    .replace(/[\s\p{Dash}\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\u2043\u30FC]/gu, '')
+    .replaceAll('O', '0')
+    .replace(/[IL]/g, '1');
+}
+
+/** `ours` passes the check; `mistyped` is about our length and does not; anything else is `other`. */
+export function keyForm(canonical: string): 'ours' | 'mistyped' | 'other' {
+  if (Math.abs(canonical.length - KEY_LENGTH) > 2) return 'other';
+  const digits = Array.from(canonical, (character) => ALPHABET.indexOf(character));
+  return digits.length === KEY_LENGTH && !digits.includes(-1) && checksum(digits) === 0 ? 'ours' : 'mistyped';
+}
+
+/** Blanks anything written like one of our keys, for text that we store but did not write. */
+export function withoutKeys(text: string): string {
+  return text.replace(/\b[0-9A-Z]{5}(-?[0-9A-Z]{5}){4}\b/gi, (match) =>
+    keyForm(canonicalKey(match)) === 'ours' ? '[key]' : match,
+  );
+}
+
+/**
+ * Horner's rule in GF(32), modulo x^5 + x^2 + 1. Each position gets a different non-zero weight,
+ * so one wrong character, or any two swapped, changes the result.
+ */
+function checksum(digits: number[]): number {
+  return digits.reduce((sum, digit) => (sum << 1) ^ (sum & 0b10000 ? 0b100101 : 0) ^ digit, 0);
+}
