@@ -1,0 +1,99 @@
+// An order as its provider reports it, in no provider's terms. Times are milliseconds since 1970.
+
+export interface Refund {
+  id: string;
+  amount: number;
+  status: 'pending' | 'succeeded' | 'failed';
+}
+
+export interface Dispute {
+  id: string;
+  amount: number;
+  /** `refunded`: the card network headed off a chargeback by returning the money. */
+  status: 'inquiry' | 'open' | 'won' | 'lost' | 'refunded';
+}
+
+/** One invoice, or the one payment of a checkout. */
+export interface Bill {
+  id: string;
+  /**
+   * `upcoming`: not yet presented for payment. `open`: presented, and unpaid so far.
+   * `failed`: given up after trying to collect. `waived`: dropped without trying.
+   */
+  status: 'upcoming' | 'open' | 'paid' | 'failed' | 'waived';
+  /** In the currency's smallest unit. */
+  amount: number;
+  /** What was actually taken, which is the most that can be refunded. */
+  collected: number;
+  currency: string;
+  createdAt: number;
+  /** Null when payment is owed at once. */
+  dueAt: number | null;
+  paidAt: number | null;
+  /** The end of the subscription period that it pays for. */
+  coversUntil: number | null;
+  refunds: Refund[];
+  disputes: Dispute[];
+}
+
+export interface OneTimePayment {
+  kind: 'one_time';
+  bill: Bill;
+}
+
+export interface SubscriptionPayment {
+  kind: 'subscription';
+  status: 'incomplete' | 'trialing' | 'running' | 'overdue' | 'unpaid' | 'paused' | 'ended';
+  collectionPaused: boolean;
+  periodEnd: number | null;
+  cancelAt: number | null;
+  /** Oldest first. */
+  bills: Bill[];
+}
+
+export type PaymentRecord = OneTimePayment | SubscriptionPayment;
+
+export interface OrderLine {
+  price: string;
+  description: string | null;
+  quantity: number;
+}
+
+export interface Person {
+  email: string | null;
+  name: string | null;
+}
+
+/** Names an order to its provider. `type` means something only to that provider. */
+export interface OrderRef {
+  type: string;
+  id: string;
+}
+
+export interface OrderSnapshot {
+  ref: OrderRef;
+  placedAt: number;
+  /** The invoice of a one-time order, if it has one. */
+  invoiceId: string | null;
+  /** As given at the purchase. */
+  buyer: Person;
+  /** As the provider knows them today, when the order should follow that; null once deleted. */
+  customer: Person | null;
+  lines: OrderLine[];
+  payment: PaymentRecord;
+  /** Other provider ids that support may be given for this order. */
+  references: string[];
+}
+
+export function billsOf(payment: PaymentRecord): Bill[] {
+  return payment.kind === 'one_time' ? [payment.bill] : payment.bills;
+}
+
+/** The first bill for which money really changed hands. */
+export function firstPayment(payment: PaymentRecord): Bill | undefined {
+  return billsOf(payment).find((bill) => bill.status === 'paid' && bill.amount > 0);
+}
+
+export function readSnapshot(stored: unknown): OrderSnapshot | null {
+  return stored as OrderSnapshot | null;
+}

@@ -1,0 +1,60 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Credentials } from '../accounts/connections.js';
+import type { OrderRef, OrderSnapshot } from './order-snapshot.js';
+
+/** The little that is taken from a webhook. Everything else is fetched. */
+export interface IncomingEvent {
+  /** The same on every repeat of one delivery. */
+  deliveryId: string;
+  eventId: string;
+  type: string;
+  /** The object it is about; null when we have no use for the event. */
+  subjectId: string | null;
+  livemode: boolean | null;
+  email: string | null;
+}
+
+export interface OrderLead extends OrderRef {
+  /** A bill of the order that has a refund or a dispute. */
+  flaggedBill?: string;
+}
+
+export interface FetchRequest extends OrderRef {
+  /** Bills whose refunds and disputes must be read even if they are old. */
+  inspect: string[] | 'all';
+}
+
+export interface Check {
+  name: string;
+  ok: boolean;
+  detail: string;
+}
+
+export interface PriceOnSale {
+  id: string;
+  description: string;
+}
+
+export interface Diagnosis {
+  checks: Check[];
+  prices: PriceOnSale[];
+  requiredEvents: string[];
+}
+
+/** Reads one connection's provider. Any doubt is thrown, so that it changes nothing. */
+export interface ProviderClient {
+  /** The orders an event is about, or `too_early` when one may exist in a moment. */
+  locate(event: { type: string; subjectId: string }): Promise<OrderLead[] | 'too_early'>;
+
+  /** The order first, then any one-time orders that were bought beside it. Empty if nothing was bought. */
+  fetchOrder(request: FetchRequest): Promise<OrderSnapshot[]>;
+
+  diagnose(webhookUrls: string[]): Promise<Diagnosis>;
+}
+
+export interface Provider {
+  /** Verifies a webhook's signature on its raw bytes. Throws a 400 problem if it cannot be trusted or read. */
+  readWebhook(credentials: Credentials, headers: IncomingHttpHeaders, body: Buffer): IncomingEvent;
+
+  connect(credentials: Credentials): ProviderClient;
+}

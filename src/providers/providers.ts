@@ -1,0 +1,41 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { Injectable } from '@nestjs/common';
+import { Connections } from '../accounts/connections.js';
+import { Clock } from '../platform/clock.js';
+import { Config } from '../platform/config/config.js';
+import type { Connection } from '../platform/database/database.js';
+import type { IncomingEvent, Provider, ProviderClient } from './provider.js';
+import { stripeProvider } from './stripe/stripe-provider.js';
+
+/** Finds the provider behind a connection. */
+@Injectable()
+export class Providers {
+  private readonly byName: Record<string, Provider>;
+  private readonly clients = new Map<string, { credentials: string; client: ProviderClient }>();
+
+  constructor(
+    private readonly connections: Connections,
+    config: Config,
+    clock: Clock,
+  ) {
+    this.byName = { stripe: stripeProvider(config.stripeApiBase, clock) };
+  }
+
+  readWebhook(connection: Connection, headers: IncomingHttpHeaders, body: Buffer): IncomingEvent {
+    return this.of(connection).readWebhook(this.connections.credentials(connection), headers, body);
+  }
+
+  client(connection: Connection): ProviderClient {
+    const kept = this.clients.get(connection.id);
+    if (kept?.credentials === connection.credentials) return kept.client;
+    const client = this.of(connection).connect(this.connections.credentials(connection));
+    this.clients.set(connection.id, { credentials: connection.credentials, client });
+    return client;
+  }
+
+  private of(connection: Connection): Provider {
+    const provider = this.byName[connection.provider];
+    if (!provider) throw new Error(`This version has no provider called ${connection.provider}.`);
+    return provider;
+  }
+}
