@@ -1,0 +1,107 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Keys } from '../keys/keys.js';
+import {
+  Database,
+  type Delivery,
+  type License,
+  type LicenseKey,
+  type Product,
+} from '../platform/database/database.js';
+import { Log } from '../platform/log.js';
+import { emailKey, errorText } from '../platform/text.js';
+import { Workers } from '../platform/work/workers.js';
+import { Deliveries } from './deliveries.js';
+import { MAIL_CONCURRENCY, Mailer } from './mailer.js';
+import type { MessageKind } from './messages.js';
+import { render } from './templates.js';
+
+interface Item {
+  license: License & { product: Product };
+  key: LicenseKey | null;
+  values: object;
+}
+
+const productList = new Intl.ListFormat('en-GB');
+
+/** Sends one delivery. Keys are decrypted here, and exist in the clear only in the message. */
+@Injectable()
+export class Courier implements OnModuleInit {
+  constructor(
+    private readonly database: Database,
+    private readonly deliveries: Deliveries,
+    private readonly mailer: Mailer,
+    private readonly keys: Keys,
+    private readonly workers: Workers,
+    private readonly log: Log,
+  ) {}
+
+  onModuleInit(): void {
+    // With no SMTP server nothing is attempted, so the mail waits without using up its retries.
+    if (!this.mailer.configured) return;
+    this.workers.handle('deliver', {
+      concurrency: MAIL_CONCURRENCY,
+      run: ({ subjectId }) => this.deliver(subjectId),
+    });
+  }
+
+  private async deliver(id: string): Promise<undefined> {
+    const delivery = await this.database.delivery.findUniqueOrThrow({ where: { id } });
+    if (delivery.status !== 'pending' || !delivery.to) return;
+    const asked = await this.itemsOf(id);
+    const items = asked.filter((item) => stillWanted(delivery, item));
+    if (asked.length > 0 && items.length === 0) {
+      await this.deliveries.note(this.database, id, {
+        status: 'skipped',
+        answer: 'The license changed before this was sent.',
+      });
+      return;
+    }
+
+    const content = await render(delivery.kind as MessageKind, {
+      ...(delivery.values as object),
+      name: delivery.toName,
+      products: productList.format(new Set(items.map(({ license }) => license.product.name))),
+      licenses: items.map(({ license, key, values }) => ({
+        ...values,
+        product: license.product.name,
+        key: key && this.keys.reveal(key),
+      })),
+    });
+    const messageId = delivery.messageId ?? this.mailer.messageId(id);
+    const to = { name: delivery.toName ?? '', address: delivery.to };
+    const result = await this.mailer.send({ ...content, to, messageId }).catch(async (error: unknown) => {
+      await this.deliveries.note(this.database, id, { messageId, answer: errorText(error) });
+      throw error;
+    });
+
+    const keyIds = items.flatMap(({ key }) => (key ? [key.id] : []));
+    await this.database.transaction(async (tx) => {
+      await this.deliveries.note(tx, id, { ...result, messageId });
+      if (result.status === 'sent') await this.keys.markSent(tx, keyIds);
+    });
+    this.log.info(`email ${result.status}`, {
+      deliveryId: id,
+      kind: delivery.kind,
+      orderId: items[0]?.license.orderId,
+    });
+  }
+
+  private async itemsOf(deliveryId: string): Promise<Item[]> {
+    const operations = await this.database.operation.findMany({
+      where: { deliveryId },
+      include: { license: { include: { product: true } }, licenseKey: true },
+      orderBy: { licenseId: 'asc' },
+    });
+    return operations.flatMap(({ license, licenseKey: key, values }) =>
+      license ? [{ license, key, values: values as object }] : [],
+    );
+  }
+}
+
+/** An email can wait for days. It must not then take a key to a corrected address, or bring stale bad news. */
+function stillWanted(delivery: Delivery, { license, key }: Item): boolean {
+  if (license.emailKey !== emailKey(delivery.to)) return false;
+  if (key) return key.replacedAt === null;
+  if (delivery.kind === 'payment_problem') return license.status === 'past_due';
+  return license.status !== 'active' && license.status !== 'past_due';
+}

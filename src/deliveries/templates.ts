@@ -1,0 +1,73 @@
+import { Liquid } from 'liquidjs';
+import type { MessageKind } from './messages.js';
+
+export interface Rendered {
+  subject: string;
+  text: string;
+  html: string;
+}
+
+const GREETING = 'Hello{% if name %} {{ name }}{% endif %},';
+
+/** Paragraphs, written once for both the text and the HTML part. `KEYS` stands for the list of keys. */
+const TEMPLATES: Record<MessageKind, { subject: string; paragraphs: string[] }> = {
+  key: {
+    subject: 'Your {{ products }} license key{% if licenses.size > 1 %}s{% endif %}',
+    paragraphs: [
+      GREETING,
+      '{% if licenses.size > 1 %}Here are your license keys.{% else %}Here is your license key.{% endif %}',
+      'KEYS',
+      'Paste the key into the app when it asks for one, and keep this email: you will need the key again on a new machine.',
+      'If anything does not work, reply to this email.',
+    ],
+  },
+  payment_problem: {
+    subject: 'A payment for {{ products }} is overdue',
+    paragraphs: [
+      GREETING,
+      'We have not received your latest payment for {{ products }}.' +
+        '{% if until %} Your license keeps working until {{ until | date: "%-d %B %Y", 0 }}.{% endif %}',
+      'Please update your payment method or pay the open invoice. Your key stays the same.',
+    ],
+  },
+  access_ended: {
+    subject: 'Your access to {{ products }} has ended',
+    paragraphs: [
+      GREETING,
+      'Your license for {{ products }} no longer works. {{ reason }}',
+      'If this is a mistake, reply to this email.',
+    ],
+  },
+};
+
+const KEYS_AS_TEXT = `{% for license in licenses %}{{ license.product }} ({{ license.summary }})
+{{ license.key }}{% unless forloop.last %}
+
+{% endunless %}{% endfor %}`;
+
+const KEYS_AS_HTML = `{% for license in licenses %}
+<div style="margin:16px 0;padding:16px;border:1px solid #d0d5dd;border-radius:8px">
+<div><strong>{{ license.product }}</strong> ({{ license.summary }})</div>
+<div style="margin-top:8px;font:600 17px ui-monospace,Menlo,Consolas,monospace;user-select:all">{{ license.key }}</div>
+</div>{% endfor %}`;
+
+const plain = new Liquid({ cache: true, locale: 'en-US' });
+const escaping = new Liquid({ cache: true, locale: 'en-US', outputEscape: 'escape' });
+
+export async function render(kind: MessageKind, values: object): Promise<Rendered> {
+  const { subject, paragraphs } = TEMPLATES[kind];
+  const text = paragraphs.map((paragraph) => (paragraph === 'KEYS' ? KEYS_AS_TEXT : paragraph)).join('\n\n');
+  const body = paragraphs
+    .map((paragraph) => (paragraph === 'KEYS' ? KEYS_AS_HTML : `<p>${paragraph}</p>`))
+    .join('\n');
+  const html = `<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width"></head>
+<body style="max-width:560px;margin:0 auto;padding:24px;font:16px/1.5 system-ui,sans-serif">
+${body}
+</body></html>`;
+  return {
+    subject: (await plain.parseAndRender(subject, values)) as string,
+    text: (await plain.parseAndRender(`${text}\n`, values)) as string,
+    html: (await escaping.parseAndRender(html, values)) as string,
+  };
+}

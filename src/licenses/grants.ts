@@ -1,0 +1,91 @@
+import { Injectable } from '@nestjs/common';
+import { Keys } from '../keys/keys.js';
+import { Clock } from '../platform/clock.js';
+import type { Grant, License, Order, Prisma, Transaction } from '../platform/database/database.js';
+import { newId } from '../platform/ids.js';
+import { emailKey } from '../platform/text.js';
+import type { Person } from '../providers/order-snapshot.js';
+import type { GrantLine } from './rules/grant-lines.js';
+
+/** What an order gives for one product, according to its latest snapshot. */
+export interface OrderGrant {
+  productId: string;
+  lines: GrantLine[];
+  removed: boolean;
+  unrelatedPrices: string[];
+}
+
+type GrantDetails = Omit<
+  Prisma.GrantUncheckedCreateInput,
+  'id' | 'accountId' | 'licenseId' | 'productId' | 'createdAt'
+>;
+
+/** Writes grants, and the licenses that they start. The caller recomputes those licenses before it commits. */
+@Injectable()
+export class Grants {
+  constructor(
+    private readonly keys: Keys,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Returns the id of the grant's license. A second license for the order and product fails on a unique index. */
+  async setForOrder(
+    tx: Transaction,
+    order: Order,
+    { productId, ...content }: OrderGrant,
+    { existing, testMode }: { existing: Grant | undefined; testMode: boolean },
+  ): Promise<string> {
+    if (existing) {
+      await tx.grant.update({ where: { id: existing.id }, data: content });
+      return existing.licenseId;
+    }
+    const license = await this.createLicense(
+      tx,
+      { accountId: order.accountId, productId, orderId: order.id, testMode },
+      order,
+    );
+    await this.add(tx, license, { ...content, source: 'order', orderId: order.id });
+    await this.keys.issueForOrder(tx, license, order.providerOrderId);
+    return license.id;
+  }
+
+  /** A license with a random key and one grant that has no order. */
+  async start(
+    tx: Transaction,
+    product: Pick<License, 'accountId' | 'productId'>,
+    owner: Person,
+    grant: GrantDetails,
+  ): Promise<License> {
+    const license = await this.createLicense(tx, product, owner);
+    await this.add(tx, license, grant);
+    await this.keys.issueRandom(tx, license);
+    return license;
+  }
+
+  private createLicense(
+    tx: Transaction,
+    origin: Pick<License, 'accountId' | 'productId'> & Partial<Pick<License, 'orderId' | 'testMode'>>,
+    { email, name }: Person,
+  ): Promise<License> {
+    return tx.license.create({
+      data: {
+        id: newId('lic'),
+        ...origin,
+        email,
+        emailKey: emailKey(email),
+        name,
+        createdAt: this.clock.now(),
+      },
+    });
+  }
+
+  private async add(
+    tx: Transaction,
+    { id: licenseId, accountId, productId }: License,
+    grant: GrantDetails,
+  ): Promise<void> {
+    await tx.grant.create({
+      data: { id: newId('grt'), accountId, licenseId, productId, createdAt: this.clock.now(), ...grant },
+    });
+  }
+}

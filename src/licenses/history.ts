@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../platform/clock.js';
+import type { License, Transaction } from '../platform/database/database.js';
+import { newId } from '../platform/ids.js';
+import type { Phase } from './rules/timeline.js';
+import { type State, TRANSITIONS } from './rules/transitions.js';
+
+/** What made us look at a license. */
+export type Trigger = 'sync' | 'clock' | 'staff';
+
+export interface Entry {
+  cause: string;
+  detail: string;
+  from?: State | null;
+  to?: State;
+}
+
+@Injectable()
+export class History {
+  constructor(private readonly clock: Clock) {}
+
+  async append(
+    tx: Transaction,
+    license: Pick<License, 'id' | 'accountId'>,
+    trigger: Trigger,
+    entries: Entry[],
+  ): Promise<void> {
+    if (entries.length === 0) return;
+    const common = { accountId: license.accountId, licenseId: license.id, trigger, at: this.clock.now() };
+    await tx.historyEntry.createMany({
+      data: entries.map((entry) => ({ id: newId('his'), ...common, ...entry })),
+    });
+  }
+}
+
+/** What is worth telling about the step from one phase to the next. */
+export function entriesBetween(before: Phase | undefined, after: Phase): Entry[] {
+  const entries: Entry[] = [];
+  if (after.cause !== before?.cause) {
+    const move = after.status === before?.status ? {} : { from: before?.status ?? null, to: after.status };
+    entries.push({ ...move, cause: after.cause, detail: TRANSITIONS[after.cause].text });
+  }
+  if (before && summaryOf(before) !== summaryOf(after)) {
+    entries.push({
+      cause: 'terms_changed',
+      detail: `Changed from ${summaryOf(before)} to ${summaryOf(after)}.`,
+    });
+  }
+  return entries;
+}
+
+/** "Pro × 2, 6 seats" */
+export function summaryOf({ plan, quantity, seats }: Phase): string {
+  const limit = seats === null ? '' : `, ${seats} ${seats === 1 ? 'seat' : 'seats'}`;
+  return `${plan}${quantity > 1 ? ` × ${quantity}` : ''}${limit}`;
+}

@@ -1,0 +1,71 @@
+export const STATES = ['active', 'past_due', 'pending', 'suspended', 'canceled'] as const;
+/** Best first: a license is in the best state among its grants. */
+export type State = (typeof STATES)[number];
+
+interface Transition {
+  to: State;
+  /** The states that this can follow. Any can also be the first, since we may hear of an order late. */
+  from: readonly State[];
+  /** Fit to show to the buyer. */
+  text: string;
+}
+
+// Money that has been paid stays paid, so a buyer in grace never goes back to awaiting a first payment.
+const NOT_IN_GRACE = ['active', 'pending', 'suspended', 'canceled'] as const;
+
+/** Every cause of a move between states. The rules choose the cause; this table never blocks one. */
+export const TRANSITIONS = {
+  paid: { to: 'active', from: STATES, text: 'The order is paid.' },
+  free: { to: 'active', from: NOT_IN_GRACE, text: 'Nothing is owed.' },
+  trialing: { to: 'active', from: STATES, text: 'The subscription is in its trial.' },
+  invoiced: { to: 'active', from: STATES, text: 'The invoice is not yet due.' },
+  collection_paused: { to: 'active', from: STATES, text: 'Billing is paused.' },
+  issued: { to: 'active', from: STATES, text: 'The license was issued by the seller.' },
+  extended: { to: 'active', from: STATES, text: 'The seller extended the license.' },
+  kept_after_refund: {
+    to: 'active',
+    from: NOT_IN_GRACE,
+    text: 'The seller kept the license valid after a refund.',
+  },
+
+  payment_overdue: { to: 'past_due', from: STATES, text: 'A payment is overdue.' },
+
+  awaiting_payment: { to: 'pending', from: NOT_IN_GRACE, text: 'The payment has not arrived yet.' },
+
+  chargeback_open: { to: 'suspended', from: STATES, text: 'The payment is being disputed with the bank.' },
+  chargeback_unpaid: { to: 'suspended', from: STATES, text: 'The bank reversed the last payment.' },
+  unpaid: { to: 'suspended', from: STATES, text: 'The subscription is unpaid.' },
+  paused: { to: 'suspended', from: STATES, text: 'The subscription is paused.' },
+  grace_over: { to: 'suspended', from: STATES, text: 'A payment is overdue.' },
+  suspended_by_staff: { to: 'suspended', from: STATES, text: 'The seller suspended the license.' },
+
+  subscription_ended: { to: 'canceled', from: STATES, text: 'The subscription has ended.' },
+  product_removed: {
+    to: 'canceled',
+    from: STATES,
+    text: 'The product is no longer part of the subscription.',
+  },
+  refunded: { to: 'canceled', from: NOT_IN_GRACE, text: 'The order was refunded.' },
+  chargeback_lost: { to: 'canceled', from: NOT_IN_GRACE, text: 'The bank reversed the payment.' },
+  payment_failed: {
+    to: 'canceled',
+    from: ['active', 'pending', 'canceled'],
+    text: 'The payment did not go through.',
+  },
+  revoked_by_staff: { to: 'canceled', from: STATES, text: 'The seller revoked the license.' },
+} as const satisfies Record<string, Transition>;
+
+export type Cause = keyof typeof TRANSITIONS;
+
+export function stateOf(cause: Cause): State {
+  return TRANSITIONS[cause].to;
+}
+
+export function isListed(from: State, cause: Cause): boolean {
+  const transition: Transition = TRANSITIONS[cause];
+  return transition.from.includes(from);
+}
+
+export function isUsable(state: State | null): boolean {
+  return state === 'active' || state === 'past_due';
+}

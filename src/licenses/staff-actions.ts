@@ -1,0 +1,119 @@
+import { Injectable } from '@nestjs/common';
+import { Catalog } from '../catalog/catalog.js';
+import { Deliveries } from '../deliveries/deliveries.js';
+import { Keys } from '../keys/keys.js';
+import { type License, lock, type Transaction } from '../platform/database/database.js';
+import { found, Problem } from '../platform/http/problem.js';
+import { sha256 } from '../platform/secrets/vault.js';
+import { emailKey } from '../platform/text.js';
+import { Grants } from './grants.js';
+import { History } from './history.js';
+import { keyMail } from './license-mail.js';
+import { Recomputer } from './recomputer.js';
+import { lineOf } from './rules/grant-lines.js';
+
+export interface IssueRequest {
+  planId: string;
+  email: string;
+  name?: string;
+  quantity: number;
+}
+
+const KEY_REUSED = 'That Idempotency-Key was used for a different request. Send a new one.';
+
+/** What support can do to get a key into a buyer's hands. */
+@Injectable()
+export class StaffActions {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly grants: Grants,
+    private readonly recomputer: Recomputer,
+    private readonly history: History,
+    private readonly deliveries: Deliveries,
+    private readonly keys: Keys,
+  ) {}
+
+  /** With a `requestKey` that was seen before, returns that request's license and does nothing. */
+  async issue(
+    tx: Transaction,
+    accountId: string,
+    request: IssueRequest,
+    requestKey?: string,
+  ): Promise<{ id: string }> {
+    const { planId, email, name = null, quantity } = request;
+    const requestHash = sha256(JSON.stringify([planId, emailKey(email), name, quantity]));
+    if (requestKey) {
+      await lock(tx, `issue ${accountId} ${requestKey}`);
+      const earlier = await tx.grant.findUnique({
+        where: { accountId_requestKey: { accountId, requestKey } },
+      });
+      if (earlier && earlier.requestHash !== requestHash) throw new Problem(422, KEY_REUSED);
+      if (earlier) return { id: earlier.licenseId };
+    }
+    const plan = await this.catalog.plan(tx, accountId, planId);
+    if (plan.archivedAt ?? plan.product.archivedAt) {
+      throw new Problem(409, 'That plan, or its product, is archived. Restore it or choose another plan.');
+    }
+    const license = await this.grants.start(
+      tx,
+      { accountId, productId: plan.productId },
+      { email, name },
+      {
+        source: 'staff',
+        lines: [lineOf(plan, quantity, null)],
+        requestKey,
+        requestHash: requestKey && requestHash,
+      },
+    );
+    await this.recomputer.recompute(tx, accountId, [license.id], 'staff');
+    return license;
+  }
+
+  /** Mails the same key again. A corrected address stays on the license, whatever the provider says later. */
+  async resend(
+    tx: Transaction,
+    accountId: string,
+    id: string,
+    { requestId, email }: { requestId: string; email?: string },
+  ): Promise<License> {
+    let license = await this.locked(tx, accountId, id);
+    if (!license.firstUsableAt) {
+      throw new Problem(
+        409,
+        `This license is ${license.status} and has never been usable, so its key is not sent.`,
+      );
+    }
+    if (!(email ?? license.email))
+      throw new Problem(422, 'This license has no email address. Send one as "email".');
+
+    const operationKey = `resend:${requestId}`;
+    const earlier = await tx.operation.findUnique({
+      where: { accountId_key: { accountId, key: operationKey } },
+      include: { delivery: true },
+    });
+    if (
+      earlier &&
+      (earlier.licenseId !== id || (email && emailKey(earlier.delivery?.to ?? null) !== emailKey(email)))
+    ) {
+      throw new Problem(422, KEY_REUSED);
+    }
+    if (email && email !== license.email && !earlier) {
+      license = await tx.license.update({
+        where: { id },
+        data: { email, emailKey: emailKey(email), ownerSetByStaff: true },
+      });
+      await this.history.append(tx, license, 'staff', [
+        { cause: 'email_corrected', detail: 'Staff corrected the email address.' },
+      ]);
+    }
+    await this.deliveries.request(tx, accountId, [
+      keyMail(operationKey, license, await this.keys.current(tx, id)),
+    ]);
+    return license;
+  }
+
+  private async locked(tx: Transaction, accountId: string, id: string): Promise<License> {
+    await this.recomputer.lock(tx, [id]);
+    return found(await tx.license.findFirst({ where: { id, accountId } }), 'license');
+  }
+}
