@@ -1,0 +1,163 @@
+import { Injectable } from '@nestjs/common';
+import { Catalog, type PriceMap } from '../catalog/catalog.js';
+import { DEFAULT_TERMS } from '../catalog/terms.js';
+import { Grants } from '../licenses/grants.js';
+import { type Entry, History } from '../licenses/history.js';
+import { Recomputer } from '../licenses/recomputer.js';
+import { readLines } from '../licenses/rules/grant-lines.js';
+import { paymentCause } from '../licenses/rules/payment-rules.js';
+import { readTimeline } from '../licenses/rules/timeline.js';
+import { isUsable, stateOf } from '../licenses/rules/transitions.js';
+import { Clock } from '../platform/clock.js';
+import {
+  type Connection,
+  Database,
+  type License,
+  type Order,
+  type Prisma,
+  type Transaction,
+} from '../platform/database/database.js';
+import { emailKey } from '../platform/text.js';
+import { type OrderSnapshot, type Person, readSnapshot } from '../providers/order-snapshot.js';
+import { grantsFor } from './order-grants.js';
+import { Orders } from './orders.js';
+import { isSinceStart, reversalNotes } from './snapshot-changes.js';
+
+interface Stored {
+  order: Order;
+  licenseIds: string[];
+  notes: Entry[];
+}
+
+/** Turns fetched snapshots into grants and licenses, in one short transaction. */
+@Injectable()
+export class Applier {
+  constructor(
+    private readonly database: Database,
+    private readonly orders: Orders,
+    private readonly catalog: Catalog,
+    private readonly grants: Grants,
+    private readonly recomputer: Recomputer,
+    private readonly history: History,
+    private readonly clock: Clock,
+  ) {}
+
+  /** `noted` is the order as it stood before the fetch. If another fetch was applied since, this one is `stale`. */
+  apply(connection: Connection, noted: Order, snapshots: OrderSnapshot[]): Promise<License[] | 'stale'> {
+    return this.database.transaction(async (tx) => {
+      const prices = await this.catalog.priceMap(tx, noted.accountId, snapshots.flatMap(pricesOf));
+      const [main] = await tx.order.updateManyAndReturn({
+        where: { id: noted.id, version: noted.version },
+        data: { version: { increment: 1 } },
+      });
+      if (!main) return 'stale';
+
+      const stored: Stored[] = [];
+      for (const snapshot of snapshots) {
+        const isMain = snapshot.ref.id === main.providerOrderId;
+        const order = isMain
+          ? main
+          : { ...(await this.orders.rowFor(tx, connection, snapshot.ref)), parentId: main.id };
+        if (await this.yieldToTwin(tx, order, snapshot)) return [];
+        stored.push(await this.store(tx, connection, order, snapshot, prices));
+      }
+
+      const licenses = await this.recomputer.recompute(
+        tx,
+        main.accountId,
+        stored.flatMap((each) => each.licenseIds),
+        'sync',
+      );
+      for (const { order, licenseIds, notes } of stored) {
+        const own = licenses.filter((license) => licenseIds.includes(license.id));
+        for (const license of own) await this.history.append(tx, license, 'sync', notes);
+        await this.orders.noteSync(tx, order, 'applied', decisionOf(order, own));
+      }
+      if (stored.length === 0) await this.orders.noteSync(tx, main, 'applied', 'Nothing was bought.');
+      return licenses;
+    });
+  }
+
+  /** A session and its invoice are one purchase. Whichever was recorded first stands for both. */
+  private async yieldToTwin(tx: Transaction, order: Order, { invoiceId }: OrderSnapshot): Promise<boolean> {
+    if (!invoiceId || order.snapshot || order.parentId) return false;
+    const twin = await tx.order.findUnique({
+      where: { connectionId_invoiceId: { connectionId: order.connectionId, invoiceId } },
+    });
+    if (!twin) return false;
+    await tx.order.update({ where: { id: order.id }, data: { parentId: twin.id } });
+    await this.orders.markDue(tx, twin);
+    await this.orders.noteSync(tx, order, 'applied', `This is the same purchase as ${twin.providerOrderId}.`);
+    return true;
+  }
+
+  private async store(
+    tx: Transaction,
+    connection: Connection,
+    before: Order,
+    snapshot: OrderSnapshot,
+    prices: PriceMap,
+  ): Promise<Stored> {
+    const previous = readSnapshot(before.snapshot);
+    const existing = await tx.grant.findMany({ where: { orderId: before.id } });
+    const held = existing.map(({ productId, lines, removed, unrelatedPrices }) => ({
+      productId,
+      lines: readLines(lines),
+      removed,
+      unrelatedPrices,
+    }));
+    const { grants, unmappedPrices } = grantsFor(snapshot.lines, held, prices);
+    const buyer = buyerOf(before, snapshot);
+    const now = this.clock.now();
+    const cause = paymentCause(snapshot.payment, { ...DEFAULT_TERMS, keptAfterRefund: false }, now.getTime());
+
+    const order = await tx.order.update({
+      where: { id: before.id },
+      data: {
+        snapshot: snapshot as unknown as Prisma.InputJsonObject,
+        parentId: before.parentId,
+        invoiceId: snapshot.invoiceId,
+        references: [...new Set([...before.references, ...snapshot.references])],
+        prices: pricesOf(snapshot),
+        unmappedPrices,
+        ...buyer,
+        emailKey: emailKey(buyer.email),
+        // Only ever switched on, so a backfill that commits meanwhile is not undone.
+        issuable: isSinceStart(previous, snapshot, connection.startedAt) || undefined,
+        entitled: isUsable(stateOf(cause)),
+        syncedAt: now,
+      },
+    });
+
+    const licenseIds: string[] = [];
+    for (const grant of order.issuable ? grants : []) {
+      const context = {
+        existing: existing.find((row) => row.productId === grant.productId),
+        testMode: !connection.livemode,
+      };
+      licenseIds.push(await this.grants.setForOrder(tx, order, grant, context));
+    }
+    return { order, licenseIds, notes: reversalNotes(previous, snapshot) };
+  }
+}
+
+function pricesOf(snapshot: OrderSnapshot): string[] {
+  return [...new Set(snapshot.lines.map((line) => line.price))];
+}
+
+/** The provider's current record, else the last we knew: a deleted customer has no email. */
+function buyerOf(before: Order, { customer, buyer }: OrderSnapshot): Person {
+  return {
+    email: customer?.email ?? before.email ?? buyer.email,
+    name: customer?.name ?? before.name ?? buyer.name,
+  };
+}
+
+function decisionOf(order: Order, licenses: License[]): string {
+  if (!order.issuable) return "First paid before the connection's start date, so recorded and not issued.";
+  const states = licenses.map(
+    ({ id, status, timeline }) => `${id} is ${status} (${readTimeline(timeline)[0].cause}).`,
+  );
+  const unmapped = order.unmappedPrices.map((price) => `No plan for ${price}.`);
+  return [...states, ...unmapped].join(' ') || 'Nothing in the order is licensed.';
+}

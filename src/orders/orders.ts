@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../platform/clock.js';
+import type { Connection, Order, Sync, Transaction } from '../platform/database/database.js';
+import { newId } from '../platform/ids.js';
+import { Backlog } from '../platform/work/backlog.js';
+import type { OrderRef } from '../providers/order-snapshot.js';
+import type { OrderLead } from '../providers/provider.js';
+
+/** Knows orders by their provider's ids, and marks them as due for a sync. */
+@Injectable()
+export class Orders {
+  constructor(
+    private readonly backlog: Backlog,
+    private readonly clock: Clock,
+  ) {}
+
+  /** The order's one row, whichever event or worker asks first. */
+  async rowFor(tx: Transaction, { id: connectionId, accountId }: Connection, ref: OrderRef): Promise<Order> {
+    const identity = { connectionId, providerOrderId: ref.id };
+    const where = { connectionId_providerOrderId: identity };
+    const known = await tx.order.findUnique({ where });
+    if (known) return known;
+    await tx.order.createMany({
+      data: { id: newId('ord'), accountId, ...identity, providerType: ref.type, createdAt: this.clock.now() },
+      skipDuplicates: true,
+    });
+    return tx.order.findUniqueOrThrow({ where });
+  }
+
+  /** All that an event or a reconciliation ever does to an order. */
+  async follow(tx: Transaction, connection: Connection, lead: OrderLead, at?: Date): Promise<Order> {
+    const order = await this.rowFor(tx, connection, lead);
+    if (lead.flaggedBill && !order.flaggedBills.includes(lead.flaggedBill)) {
+      await tx.order.update({ where: { id: order.id }, data: { flaggedBills: { push: lead.flaggedBill } } });
+    }
+    await this.markDue(tx, order, at);
+    return order;
+  }
+
+  async markDue(
+    tx: Transaction,
+    order: Pick<Order, 'id' | 'accountId' | 'parentId'>,
+    at?: Date,
+  ): Promise<void> {
+    await this.backlog.request(
+      tx,
+      'sync',
+      { accountId: order.accountId, subjectId: order.parentId ?? order.id },
+      at,
+    );
+  }
+
+  /** Lets an order from before the connection's start date be issued. */
+  async backfill(tx: Transaction, order: Order): Promise<void> {
+    await tx.order.update({ where: { id: order.id }, data: { issuable: true } });
+    await this.markDue(tx, order);
+  }
+
+  async noteSync(
+    tx: Transaction,
+    { id: orderId, accountId }: Order,
+    outcome: Sync['outcome'],
+    decision: string,
+  ): Promise<void> {
+    await tx.sync.create({
+      data: { id: newId('syn'), accountId, orderId, outcome, decision, at: this.clock.now() },
+    });
+  }
+}

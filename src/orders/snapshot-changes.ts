@@ -1,0 +1,49 @@
+import type { Entry } from '../licenses/history.js';
+import { isRefundedInFull } from '../licenses/rules/payment-rules.js';
+import {
+  type Bill,
+  billsOf,
+  type Dispute,
+  firstPayment,
+  type OrderSnapshot,
+} from '../providers/order-snapshot.js';
+
+const DISPUTE_NOTES: Record<Dispute['status'], string> = {
+  inquiry: 'is an inquiry, which changes nothing',
+  open: 'is an open chargeback',
+  won: "was closed in the seller's favour",
+  lost: 'was lost',
+  refunded: 'was headed off by returning the money',
+};
+
+/** Refunds and disputes that are new or have moved on. Many change no state, but all belong in the history. */
+export function reversalNotes(before: OrderSnapshot | null, after: OrderSnapshot): Entry[] {
+  const reversals = (bill: Bill): { id: string; status: string }[] => [...bill.refunds, ...bill.disputes];
+  const known = new Map(
+    (before ? billsOf(before.payment) : []).flatMap(reversals).map(({ id, status }) => [id, status]),
+  );
+  const changed = ({ id, status }: { id: string; status: string }): boolean => known.get(id) !== status;
+
+  return billsOf(after.payment).flatMap((bill) => [
+    ...bill.refunds.filter(changed).map(({ id, amount, status }) => {
+      const extent = amount >= bill.collected ? 'Full' : 'Partial';
+      const completes = extent === 'Partial' && status === 'succeeded' && isRefundedInFull(bill);
+      const outcome = status === 'pending' ? 'is pending' : status;
+      return {
+        cause: 'refund',
+        detail: `${extent} refund ${id} ${outcome}${completes ? ', and the whole payment is now refunded' : ''}.`,
+      };
+    }),
+    ...bill.disputes
+      .filter(changed)
+      .map(({ id, status }) => ({ cause: 'dispute', detail: `Dispute ${id} ${DISPUTE_NOTES[status]}.` })),
+  ]);
+}
+
+/** Whether an order was first paid since the connection began. Older ones are recorded, and nobody is mailed. */
+export function isSinceStart(before: OrderSnapshot | null, after: OrderSnapshot, startedAt: Date): boolean {
+  const paid = firstPayment(after.payment);
+  // A bank debit's date is when it began, but one that we saw unpaid was paid on our watch.
+  if (paid && before && !firstPayment(before.payment)) return true;
+  return (paid?.paidAt ?? after.placedAt) >= startedAt.getTime();
+}

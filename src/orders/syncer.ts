@@ -1,0 +1,91 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { priceOfRemap } from '../catalog/catalog.js';
+import { Clock } from '../platform/clock.js';
+import { type Connection, Database, type Order } from '../platform/database/database.js';
+import { Log } from '../platform/log.js';
+import { errorText } from '../platform/text.js';
+import type { WorkItem } from '../platform/work/work-kind.js';
+import { Workers } from '../platform/work/workers.js';
+import { billsOf, readSnapshot } from '../providers/order-snapshot.js';
+import type { FetchRequest } from '../providers/provider.js';
+import { Providers } from '../providers/providers.js';
+import { Applier } from './applier.js';
+import { nextLook } from './next-look.js';
+import { Orders } from './orders.js';
+
+const REMAP_BATCH = 200;
+
+/** Fetches an order's current state from its provider and has it applied. */
+@Injectable()
+export class Syncer implements OnModuleInit {
+  constructor(
+    private readonly database: Database,
+    private readonly providers: Providers,
+    private readonly applier: Applier,
+    private readonly orders: Orders,
+    private readonly workers: Workers,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  onModuleInit(): void {
+    this.workers.handle('sync', { concurrency: 6, run: ({ subjectId }) => this.sync(subjectId) });
+    this.workers.handle('remap', { concurrency: 1, run: (item) => this.remap(item) });
+  }
+
+  /** Returns when to look again, if ever. */
+  async sync(orderId: string): Promise<Date | undefined> {
+    const { connection, ...order } = await this.database.order.findUniqueOrThrow({
+      where: { id: orderId },
+      include: { connection: true },
+    });
+    if (connection.retiredAt || order.parentId) return undefined;
+    return this.log.within({ orderId, providerOrderId: order.providerOrderId }, async () => {
+      try {
+        return await this.fetchAndApply(connection, order);
+      } catch (error) {
+        await this.orders.noteSync(this.database, order, 'failed', errorText(error));
+        throw error;
+      }
+    });
+  }
+
+  private async fetchAndApply(connection: Connection, order: Order): Promise<Date | undefined> {
+    const snapshots = await this.providers.client(connection).fetchOrder(requestFor(order));
+    const licenses = await this.applier.apply(connection, order, snapshots);
+    if (licenses === 'stale') {
+      await this.orders.noteSync(
+        this.database,
+        order,
+        'stale',
+        'Another fetch was applied meanwhile, so this one was dropped.',
+      );
+      return this.sync(order.id);
+    }
+    this.log.info('order synced', { licenses: licenses.length });
+    return snapshots[0] && nextLook(snapshots[0].payment, licenses, this.clock.now().getTime());
+  }
+
+  /** What a price buys has changed, so every order for it is looked at again. */
+  private async remap({ accountId, subjectId }: WorkItem): Promise<undefined> {
+    const where = { accountId, issuable: true, prices: { has: priceOfRemap(subjectId) } };
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const batch: Pick<Order, 'id' | 'accountId' | 'parentId'>[] = await this.database.order.findMany({
+        where: { ...where, id: { gt: after } },
+        select: { id: true, accountId: true, parentId: true },
+        orderBy: { id: 'asc' },
+        take: REMAP_BATCH,
+      });
+      for (const order of batch) await this.database.transaction((tx) => this.orders.markDue(tx, order));
+      after = batch[REMAP_BATCH - 1]?.id;
+    }
+  }
+}
+
+function requestFor(order: Order): FetchRequest {
+  const previous = readSnapshot(order.snapshot);
+  const ref = { type: order.providerType, id: order.providerOrderId };
+  if (!previous) return { ...ref, inspect: 'all' };
+  const reversed = billsOf(previous.payment).filter((bill) => bill.refunds.length + bill.disputes.length > 0);
+  return { ...ref, inspect: [...order.flaggedBills, ...reversed.map((bill) => bill.id)] };
+}

@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
+import { OrdersModule } from '../orders/orders.module.js';
+import { ProvidersModule } from '../providers/providers.module.js';
+import { Locator } from './locator.js';
+import { PaymentEvents } from './payment-events.js';
+import { WebhooksController } from './webhooks.controller.js';
+
+@Module({
+  imports: [AccountsModule, OrdersModule, ProvidersModule],
+  controllers: [WebhooksController],
+  providers: [PaymentEvents, Locator],
+  exports: [PaymentEvents],
+})
+export class PaymentEventsModule {}
