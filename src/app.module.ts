@@ -1,0 +1,17 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { DoctorModule } from './doctor/doctor.module.js';
+import { FindingsModule } from './findings/findings.module.js';
+import { HealthModule } from './health/health.module.js';
+import { PaymentEventsModule } from './payment-events/payment-events.module.js';
+import { type Platform, PlatformModule } from './platform/platform.module.js';
+import { SupportModule } from './support/support.module.js';
+import { ValidationModule } from './validation/validation.module.js';
+
+@Module({
+  imports: [PaymentEventsModule, ValidationModule, SupportModule, FindingsModule, DoctorModule, HealthModule],
+})
+export class AppModule {
+  static on(platform: Platform): DynamicModule {
+    return { module: AppModule, imports: [PlatformModule.with(platform)] };
+  }
+}

@@ -1,0 +1,18 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { Caller, type Staff } from '../accounts/staff.js';
+import { Answers } from '../platform/http/route.js';
+import { Doctor, type Report, reportView } from './doctor.js';
+
+@ApiTags('Operations')
+@ApiBearerAuth()
+@Controller('v1/doctor')
+export class DoctorController {
+  constructor(private readonly doctor: Doctor) {}
+
+  @Get()
+  @Answers(200, 'Check the database, the queue, SMTP and Stripe', reportView)
+  examine(@Caller() { accountId }: Staff): Promise<Report> {
+    return this.doctor.examine(accountId);
+  }
+}

@@ -1,0 +1,50 @@
+import { MINUTE } from '../../platform/clock.js';
+import { sql } from '../../platform/database/database.js';
+import type { FindingCheck, Row } from '../finding.js';
+
+/** A key that is simply on its way is not a finding. */
+const TIME_TO_SEND = 10 * MINUTE;
+
+interface UnsentKey extends Row {
+  email: string | null;
+  orderId: string | null;
+  status: string | null;
+  answer: string | null;
+}
+
+export const keyNotSent: FindingCheck<UnsentKey> = {
+  kind: 'key_not_sent',
+  query: ({ accountId, now }) => sql`
+    SELECT l.id AS subject, GREATEST(k."createdAt", l."firstUsableAt") AS since, l.email, l."orderId", mail.status, mail.answer
+    FROM "LicenseKey" k JOIN "License" l ON l.id = k."licenseId"
+    LEFT JOIN LATERAL (
+      SELECT d.status::text, d.answer FROM "Operation" o JOIN "Delivery" d ON d.id = o."deliveryId"
+      WHERE o."licenseId" = l.id AND o."keyId" = k.id ORDER BY d.id DESC LIMIT 1
+    ) mail ON true
+    WHERE k."accountId" = ${accountId} AND k."sentAt" IS NULL AND k."replacedAt" IS NULL
+      AND l.status IN ('active', 'past_due')
+      AND NOT (l."testMode" AND EXISTS (SELECT FROM "Connection" WHERE "accountId" = l."accountId" AND livemode))
+      AND (mail.status IS DISTINCT FROM 'pending' OR mail.answer IS NOT NULL
+        OR GREATEST(k."createdAt", l."firstUsableAt") < ${new Date(now.getTime() - TIME_TO_SEND)})`,
+  describe: (row) => ({
+    ...whyUnsent(row),
+    licenseId: row.subject,
+    orderId: row.orderId ?? undefined,
+    email: row.email ?? undefined,
+  }),
+};
+
+function whyUnsent({ email, status, answer }: UnsentKey): { cause: string; remedy: string } {
+  const readdress = "Find the buyer's address and resend the key to it.";
+  if (!email)
+    return { cause: 'The buyer gave no email address, so the key was not sent.', remedy: readdress };
+  if (status === 'refused')
+    return { cause: `The mail server refused ${email}: ${answer}`, remedy: readdress };
+  if (status !== 'pending')
+    return { cause: `The key was never sent to ${email}.`, remedy: 'Resend the key.' };
+  return {
+    cause: `The key for ${email} has not gone out. ${answer ?? 'Its email is still waiting.'}`,
+    remedy:
+      'Run keyonce doctor to check the mail settings. The email is retried for three days; after that, resend it.',
+  };
+}

@@ -1,0 +1,29 @@
+import { sql } from '../../platform/database/database.js';
+import { counted, type FindingCheck, type Row } from '../finding.js';
+
+export const mailNotConfigured: FindingCheck<Row & { waiting: number }> = {
+  kind: 'mail_not_configured',
+  query: ({ accountId, config }) => sql`
+    SELECT id AS subject, "createdAt" AS since,
+      (SELECT count(*)::int FROM "Work" WHERE kind = 'deliver' AND "dueAt" IS NOT NULL AND "accountId" = a.id) AS waiting
+    FROM "Account" a WHERE id = ${accountId} AND ${config.mail === undefined}`,
+  describe: ({ waiting }) => ({
+    cause: `No SMTP server is set, so mail waits (${counted(waiting, 'email')} so far).`,
+    remedy: 'Set SMTP_URL and MAIL_FROM, then restart. The waiting mail goes out by itself.',
+  }),
+};
+
+export const wrongMode: FindingCheck<Row & { livemode: boolean }> = {
+  kind: 'wrong_mode',
+  query: ({ accountId }) => sql`
+    SELECT c.id AS subject, latest."receivedAt" AS since, c.livemode
+    FROM "Connection" c, LATERAL (
+      SELECT outcome, "receivedAt" FROM "PaymentEvent"
+      WHERE "accountId" = c."accountId" AND "connectionId" = c.id AND outcome <> 'unused' ORDER BY id DESC LIMIT 1
+    ) latest
+    WHERE c."accountId" = ${accountId} AND c."retiredAt" IS NULL AND latest.outcome = 'wrong_mode'`,
+  describe: ({ livemode }) => ({
+    cause: `The latest webhook was from ${livemode ? 'test' : 'live'} mode, but the API key is a ${livemode ? 'live' : 'test'} key. It was stored and not acted on.`,
+    remedy: 'Take STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET from the same mode in Stripe.',
+  }),
+};

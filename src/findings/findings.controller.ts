@@ -1,0 +1,47 @@
+import { Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { Caller, type Staff } from '../accounts/staff.js';
+import { Audit } from '../audit/audit.js';
+import { type Page, pageOf, pageQuery } from '../platform/http/page.js';
+import { found } from '../platform/http/problem.js';
+import { Answers } from '../platform/http/route.js';
+import { Backlog } from '../platform/work/backlog.js';
+import type { WorkKind } from '../platform/work/work-kind.js';
+import { type Finding, findingView } from './finding.js';
+import { FINDING_KINDS, Findings } from './findings.js';
+
+const findingQuery = pageQuery.extend({
+  kind: z.enum(FINDING_KINDS).optional(),
+  cursor: z.string().max(1000).optional(),
+});
+
+@ApiTags('Findings')
+@ApiBearerAuth()
+@Controller('v1')
+export class FindingsController {
+  constructor(
+    private readonly findings: Findings,
+    private readonly backlog: Backlog,
+    private readonly audit: Audit,
+  ) {}
+
+  @Get('findings')
+  @Answers(200, 'List what needs a person, each with its cause and remedy', pageOf(findingView))
+  list(
+    @Caller() { accountId }: Staff,
+    @Query({ schema: findingQuery }) query: z.output<typeof findingQuery>,
+  ): Promise<Page<Finding>> {
+    return this.findings.list(accountId, query);
+  }
+
+  @Post('work/:id/retry')
+  @Answers(202, "Run a finding's work again now", z.object({ id: z.string() }))
+  retry(@Caller() staff: Staff, @Param('id') id: string): Promise<{ id: string }> {
+    return this.audit.act(staff, 'work.retry', {}, async (tx) => {
+      const work = found(await tx.work.findFirst({ where: { id, accountId: staff.accountId } }), 'work');
+      await this.backlog.request(tx, work.kind as WorkKind, work);
+      return { id };
+    });
+  }
+}

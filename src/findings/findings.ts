@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import { Clock, iso } from '../platform/clock.js';
+import { Config } from '../platform/config/config.js';
+import { Database, type Prisma } from '../platform/database/database.js';
+import { type Page, type PageQuery, toPage } from '../platform/http/page.js';
+import { keyNotSent } from './checks/licenses.js';
+import { unmappedPrice } from './checks/orders.js';
+import { mailNotConfigured, wrongMode } from './checks/setup.js';
+import { stuckWork } from './checks/work.js';
+import type { Finding, FindingCheck, Row } from './finding.js';
+
+/** Causes come before their symptoms. */
+const CHECKS: FindingCheck[] = [mailNotConfigured, wrongMode, unmappedPrice, keyNotSent, stuckWork];
+
+export const FINDING_KINDS = CHECKS.map((check) => check.kind);
+
+@Injectable()
+export class Findings {
+  constructor(
+    private readonly database: Database,
+    private readonly config: Config,
+    private readonly clock: Clock,
+  ) {}
+
+  async list(accountId: string, page: PageQuery & { kind?: string }): Promise<Page<Finding>> {
+    // A finding's id, and so the cursor, is `kind:subject`.
+    const start = Math.max(
+      CHECKS.findIndex(({ kind }) => page.cursor?.startsWith(`${kind}:`)),
+      0,
+    );
+    const findings: Finding[] = [];
+    for (const check of CHECKS.slice(start).filter(({ kind }) => kind === (page.kind ?? kind))) {
+      const prefix = `${check.kind}:`;
+      const after = page.cursor?.startsWith(prefix) ? page.cursor.slice(prefix.length) : '';
+      const rows = await this.database.$queryRaw<Row[]>`
+        SELECT * FROM (${this.query(check, accountId)}) found
+        WHERE subject > ${after} ORDER BY subject LIMIT ${page.limit + 1 - findings.length}`;
+      findings.push(
+        ...rows.map((row) => ({
+          id: prefix + row.subject,
+          kind: check.kind,
+          since: iso(row.since),
+          ...check.describe(row),
+        })),
+      );
+      if (findings.length > page.limit) break;
+    }
+    return toPage(findings, page, (finding) => finding);
+  }
+
+  private query(check: FindingCheck, accountId: string): Prisma.Sql {
+    return check.query({ accountId, now: this.clock.now(), config: this.config });
+  }
+}

@@ -1,0 +1,54 @@
+import { Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { Caller, type Staff } from '../accounts/staff.js';
+import { Audit } from '../audit/audit.js';
+import { Orders } from '../orders/orders.js';
+import { type Page, pageOf } from '../platform/http/page.js';
+import { Answers } from '../platform/http/route.js';
+import { Search, type SearchQuery, searchQuery } from './search.js';
+import { orderView, type OrderView, viewOrder } from './views.js';
+
+@ApiTags('Support')
+@ApiBearerAuth()
+@Controller('v1/orders')
+export class OrdersController {
+  constructor(
+    private readonly search: Search,
+    private readonly orders: Orders,
+    private readonly audit: Audit,
+  ) {}
+
+  @Get()
+  @Answers(200, 'List or search orders, with or without a license', pageOf(orderView))
+  list(
+    @Caller() { accountId }: Staff,
+    @Query({ schema: searchQuery }) query: SearchQuery,
+  ): Promise<Page<OrderView>> {
+    return this.search.orders(accountId, query);
+  }
+
+  @Get(':id')
+  @Answers(200, "Read an order, by our id or the provider's", orderView)
+  async read(@Caller() { accountId }: Staff, @Param('id') id: string): Promise<OrderView> {
+    return viewOrder(await this.search.order(accountId, id));
+  }
+
+  @Post(':id/sync')
+  @Answers(202, 'Fetch an order from its provider again', orderView)
+  async sync(@Caller() staff: Staff, @Param('id') id: string): Promise<OrderView> {
+    const order = await this.search.order(staff.accountId, id);
+    return viewOrder(
+      await this.audit.act(staff, 'order.sync', {}, (tx) => this.orders.markDue(tx, order).then(() => order)),
+    );
+  }
+
+  @Post(':id/backfill')
+  @Answers(202, "Issue, and mail, an order from before the connection's start date", orderView)
+  async backfill(@Caller() staff: Staff, @Param('id') id: string): Promise<OrderView> {
+    const order = await this.search.order(staff.accountId, id);
+    await this.audit.act(staff, 'order.backfill', {}, (tx) =>
+      this.orders.backfill(tx, order).then(() => order),
+    );
+    return this.read(staff, id);
+  }
+}

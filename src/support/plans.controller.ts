@@ -1,0 +1,123 @@
+import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { Caller, type Staff } from '../accounts/staff.js';
+import { Audit } from '../audit/audit.js';
+import { Catalog } from '../catalog/catalog.js';
+import { readTerms, termsSchema } from '../catalog/terms.js';
+import { iso } from '../platform/clock.js';
+import { Database, type Plan } from '../platform/database/database.js';
+import { idField, nameField, timeField } from '../platform/http/fields.js';
+import { newestFirst, type Page, pageOf, toPage } from '../platform/http/page.js';
+import { Answers } from '../platform/http/route.js';
+import { catalogQuery } from './products.controller.js';
+
+const priceField = idField.refine(
+  (price) => !price.startsWith('prod_'),
+  "is a Stripe product's id. Use the id of its price, which starts with price_",
+);
+const pricesField = z
+  .array(priceField)
+  .max(200)
+  .overwrite((prices) => [...new Set(prices)])
+  .describe("The provider's price ids that buy this plan.");
+
+const newPlan = z.strictObject({
+  productId: idField,
+  name: nameField,
+  prices: pricesField.default([]),
+  ...termsSchema.partial().shape,
+});
+const planChange = z
+  .strictObject({ name: nameField, prices: pricesField, archived: z.boolean(), ...termsSchema.shape })
+  .partial();
+const planQuery = catalogQuery.extend({ productId: idField.optional() });
+
+const planView = z
+  .object({
+    id: z.string(),
+    productId: z.string(),
+    name: z.string(),
+    prices: z.array(z.string()),
+    ...termsSchema.shape,
+    createdAt: timeField,
+    archivedAt: timeField.nullable(),
+  })
+  .meta({ id: 'Plan' });
+export type PlanView = z.output<typeof planView>;
+
+function view({ id, productId, name, prices, terms, createdAt, archivedAt }: Plan): PlanView {
+  return {
+    id,
+    productId,
+    name,
+    prices,
+    ...readTerms(terms),
+    createdAt: iso(createdAt),
+    archivedAt: iso(archivedAt),
+  };
+}
+
+@ApiTags('Catalog')
+@ApiBearerAuth()
+@Controller('v1/plans')
+export class PlansController {
+  constructor(
+    private readonly database: Database,
+    private readonly catalog: Catalog,
+    private readonly audit: Audit,
+  ) {}
+
+  @Post()
+  @Answers(201, 'Create a plan. Paid orders for its prices get their licenses', planView)
+  async create(
+    @Caller() staff: Staff,
+    @Body({ schema: newPlan }) body: z.output<typeof newPlan>,
+  ): Promise<PlanView> {
+    return view(
+      await this.audit.act(staff, 'plan.create', body, (tx) =>
+        this.catalog.createPlan(tx, staff.accountId, body),
+      ),
+    );
+  }
+
+  @Get()
+  @Answers(200, 'List plans', pageOf(planView))
+  async list(
+    @Caller() { accountId }: Staff,
+    @Query({ schema: planQuery }) query: z.output<typeof planQuery>,
+  ): Promise<Page<PlanView>> {
+    const where = {
+      accountId,
+      productId: query.productId,
+      archivedAt: query.includeArchived ? undefined : null,
+    };
+    return toPage(await this.database.plan.findMany(newestFirst(query, where)), query, view);
+  }
+
+  @Get(':id')
+  @Answers(200, 'Read a plan', planView)
+  async read(@Caller() { accountId }: Staff, @Param('id') id: string): Promise<PlanView> {
+    return view(await this.catalog.plan(this.database, accountId, id));
+  }
+
+  @Patch(':id')
+  @Answers(200, 'Change, archive or restore a plan. Past sales keep their terms', planView)
+  async change(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: planChange }) body: z.output<typeof planChange>,
+  ): Promise<PlanView> {
+    return view(
+      await this.audit.act(staff, 'plan.change', body, (tx) =>
+        this.catalog.changePlan(tx, staff.accountId, id, body),
+      ),
+    );
+  }
+
+  @Delete(':id')
+  @Answers(200, 'Archive a plan. Its licenses keep working', planView)
+  archive(@Caller() staff: Staff, @Param('id') id: string): Promise<PlanView> {
+    return this.change(staff, id, { archived: true });
+  }
+}

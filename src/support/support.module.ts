@@ -1,0 +1,39 @@
+import { Module } from '@nestjs/common';
+import { AuditModule } from '../audit/audit.module.js';
+import { CatalogModule } from '../catalog/catalog.module.js';
+import { DeliveriesModule } from '../deliveries/deliveries.module.js';
+import { KeysModule } from '../keys/keys.module.js';
+import { LicensesModule } from '../licenses/licenses.module.js';
+import { OrdersModule } from '../orders/orders.module.js';
+import { PaymentEventsModule } from '../payment-events/payment-events.module.js';
+import { EventsController } from './events.controller.js';
+import { LicensesController } from './licenses.controller.js';
+import { OrdersController } from './orders.controller.js';
+import { PlansController } from './plans.controller.js';
+import { ProductsController } from './products.controller.js';
+import { SearchController } from './search.controller.js';
+import { Search } from './search.js';
+import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
+
+@Module({
+  imports: [
+    AuditModule,
+    CatalogModule,
+    DeliveriesModule,
+    KeysModule,
+    LicensesModule,
+    OrdersModule,
+    PaymentEventsModule,
+  ],
+  controllers: [
+    ProductsController,
+    PlansController,
+    UnlicensedPricesController,
+    LicensesController,
+    OrdersController,
+    EventsController,
+    SearchController,
+  ],
+  providers: [Search],
+})
+export class SupportModule {}

@@ -1,0 +1,155 @@
+// How support sees each kind of row. None of these holds a key.
+import { z } from 'zod';
+import { publicLicense, publicLicenseView } from '../licenses/license-view.js';
+import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
+import { STATES, TRANSITIONS } from '../licenses/rules/transitions.js';
+import { iso } from '../platform/clock.js';
+import type { Delivery, HistoryEntry, Order, PaymentEvent, Prisma } from '../platform/database/database.js';
+import { timeField } from '../platform/http/fields.js';
+import { readSnapshot } from '../providers/order-snapshot.js';
+
+export const LICENSE_PARTS = {
+  product: { select: { name: true } },
+  order: { select: { providerOrderId: true } },
+  keys: { where: { replacedAt: null }, select: { sentAt: true } },
+} satisfies Prisma.LicenseInclude;
+export type LicenseRow = Prisma.LicenseGetPayload<{ include: typeof LICENSE_PARTS }>;
+
+export const licenseView = publicLicenseView
+  .extend({
+    cause: z.string(),
+    explanation: z.string(),
+    product: z.string(),
+    planId: z.string(),
+    email: z.string().nullable(),
+    name: z.string().nullable(),
+    orderId: z.string().nullable(),
+    providerOrderId: z.string().nullable(),
+    testMode: z.boolean(),
+    keySentAt: timeField.nullable(),
+    createdAt: timeField,
+  })
+  .meta({ id: 'License' });
+export type LicenseView = z.output<typeof licenseView>;
+
+export function viewLicense(license: LicenseRow, now: Date): LicenseView {
+  const timeline = readTimeline(license.timeline);
+  const { cause, planId } = phaseAt(timeline, now.getTime());
+  return {
+    ...publicLicense({ ...license, timeline }, now.getTime()),
+    cause,
+    explanation: TRANSITIONS[cause].text,
+    product: license.product.name,
+    planId,
+    email: license.email,
+    name: license.name,
+    orderId: license.orderId,
+    providerOrderId: license.order?.providerOrderId ?? null,
+    testMode: license.testMode,
+    keySentAt: iso(license.keys[0]?.sentAt ?? null),
+    createdAt: iso(license.createdAt),
+  };
+}
+
+export const historyView = z
+  .object({
+    licenseId: z.string(),
+    from: z.enum(STATES).nullable(),
+    to: z.enum(STATES).nullable().describe('Null on a note that moved nothing.'),
+    cause: z.string(),
+    detail: z.string(),
+    trigger: z.string(),
+    at: timeField,
+  })
+  .meta({ id: 'HistoryEntry' });
+
+export function viewHistory({
+  licenseId,
+  from,
+  to,
+  cause,
+  detail,
+  trigger,
+  at,
+}: HistoryEntry): z.output<typeof historyView> {
+  return { licenseId, from, to, cause, detail, trigger, at: iso(at) };
+}
+
+export const emailView = z
+  .object({
+    id: z.string(),
+    kind: z.string(),
+    to: z.string().nullable(),
+    status: z.enum(['pending', 'sent', 'refused', 'no_address', 'skipped']),
+    messageId: z.string().nullable(),
+    answer: z.string().nullable().describe("The mail server's last answer."),
+    createdAt: timeField,
+    sentAt: timeField.nullable(),
+  })
+  .meta({ id: 'Email' });
+
+export function viewEmail({
+  id,
+  kind,
+  to,
+  status,
+  messageId,
+  answer,
+  createdAt,
+  sentAt,
+}: Delivery): z.output<typeof emailView> {
+  return { id, kind, to, status, messageId, answer, createdAt: iso(createdAt), sentAt: iso(sentAt) };
+}
+
+export const eventView = z
+  .object({
+    id: z.string(),
+    providerEventId: z.string(),
+    type: z.string(),
+    email: z.string().nullable(),
+    deliveries: z.int().describe('How many times it arrived.'),
+    outcome: z.enum(['received', 'unused', 'wrong_mode', 'no_order', 'matched']),
+    orderIds: z.array(z.string()),
+    receivedAt: timeField,
+    lastReceivedAt: timeField,
+  })
+  .meta({ id: 'Event' });
+export type EventView = z.output<typeof eventView>;
+
+export function viewEvent(event: Omit<PaymentEvent, 'body'>): EventView {
+  const { id, providerEventId, type, emailKey: email, deliveries, outcome, orderIds } = event;
+  const times = { receivedAt: iso(event.receivedAt), lastReceivedAt: iso(event.lastReceivedAt) };
+  return { id, providerEventId, type, email, deliveries, outcome, orderIds, ...times };
+}
+
+export const orderView = z
+  .object({
+    id: z.string(),
+    providerOrderId: z.string(),
+    kind: z.enum(['one_time', 'subscription']).nullable().describe('Null until it has been fetched.'),
+    email: z.string().nullable(),
+    name: z.string().nullable(),
+    lines: z.array(z.object({ price: z.string(), description: z.string().nullable(), quantity: z.number() })),
+    unmappedPrices: z.array(z.string()),
+    beforeStartDate: z.boolean().describe('Recorded, and not issued until it is backfilled.'),
+    placedAt: timeField.nullable(),
+    syncedAt: timeField.nullable(),
+  })
+  .meta({ id: 'Order' });
+export type OrderView = z.output<typeof orderView>;
+
+export function viewOrder({ id, providerOrderId, email, name, unmappedPrices, ...order }: Order): OrderView {
+  const snapshot = readSnapshot(order.snapshot);
+  return {
+    id,
+    providerOrderId,
+    kind: snapshot?.payment.kind ?? null,
+    email,
+    name,
+    lines: snapshot?.lines ?? [],
+    unmappedPrices,
+    beforeStartDate: snapshot !== null && !order.issuable,
+    placedAt: iso(snapshot?.placedAt ?? null),
+    syncedAt: iso(order.syncedAt),
+  };
+}
