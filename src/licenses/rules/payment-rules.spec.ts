@@ -1,0 +1,248 @@
+import fc from 'fast-check';
+import { DAY } from '../../platform/clock.js';
+import type {
+  Bill,
+  Dispute,
+  PaymentRecord,
+  Refund,
+  SubscriptionPayment,
+} from '../../providers/order-snapshot.js';
+import { paidThrough, paymentCause, turningPoints } from './payment-rules.js';
+import { type Cause, isListed, stateOf, STATES, TRANSITIONS } from './transitions.js';
+
+const bill = (more: Partial<Bill> = {}): Bill => ({
+  id: 'bill',
+  status: 'paid',
+  amount: 100,
+  collected: 100,
+  currency: 'usd',
+  createdAt: 0,
+  dueAt: null,
+  paidAt: 0,
+  coversUntil: 30 * DAY,
+  refunds: [],
+  disputes: [],
+  ...more,
+});
+const unpaid = (status: Bill['status'], more: Partial<Bill> = {}) =>
+  bill({ status, collected: 0, paidAt: null, coversUntil: 60 * DAY, ...more });
+const free = bill({ amount: 0, collected: 0 });
+const refund = (amount: number, status: Refund['status'] = 'succeeded'): Refund => ({
+  id: 're',
+  amount,
+  status,
+});
+const disputed = (status: Dispute['status'], amount = 100) =>
+  bill({ disputes: [{ id: 'dp', amount, status }] });
+const once = (only: Bill): PaymentRecord => ({ kind: 'one_time', bill: only });
+const subscription = (status: SubscriptionPayment['status'], bills: Bill[], more = {}): PaymentRecord => ({
+  kind: 'subscription',
+  status,
+  collectionPaused: false,
+  periodEnd: 30 * DAY,
+  cancelAt: null,
+  bills,
+  ...more,
+});
+const causeOn = (day: number, payment: PaymentRecord, keptAfterRefund = false) =>
+  paymentCause(payment, { graceDays: 14, keptAfterRefund }, day * DAY);
+
+const EXAMPLES: [story: string, day: number, payment: PaymentRecord, cause: Cause][] = [
+  ['paid once', 999, once(bill()), 'paid'],
+  ['a 100% coupon', 1, once(free), 'free'],
+  ['a debit in flight', 1, once(unpaid('open')), 'awaiting_payment'],
+  ['a debit that failed', 1, once(unpaid('failed')), 'payment_failed'],
+  ['an invoice not yet due', 29, once(unpaid('open', { dueAt: 30 * DAY })), 'invoiced'],
+  ['an invoice now due', 30, once(unpaid('open', { dueAt: 30 * DAY })), 'awaiting_payment'],
+  ['a voided invoice', 1, once(unpaid('waived', { dueAt: 30 * DAY })), 'payment_failed'],
+  ['a partial refund', 1, once(bill({ refunds: [refund(99)] })), 'paid'],
+  ['refunds that add up to all', 1, once(bill({ refunds: [refund(60), refund(40)] })), 'refunded'],
+  ['a pending refund', 1, once(bill({ refunds: [refund(100, 'pending')] })), 'paid'],
+  ['a failed refund', 1, once(bill({ refunds: [refund(100, 'failed')] })), 'paid'],
+  ['an inquiry', 1, once(disputed('inquiry')), 'paid'],
+  ['an open chargeback', 1, once(disputed('open')), 'chargeback_open'],
+  ['a lost chargeback', 1, once(disputed('lost')), 'chargeback_lost'],
+  ['a won chargeback', 1, once(disputed('won')), 'paid'],
+  ['a chargeback headed off by repaying', 1, once(disputed('refunded')), 'refunded'],
+  [
+    'half repaid, and listed as a refund too',
+    1,
+    once({ ...disputed('refunded', 50), refunds: [refund(50)] }),
+    'paid',
+  ],
+
+  ['a paid subscription', 1, subscription('running', [bill()]), 'paid'],
+  ['a renewal we have not heard of', 999, subscription('running', [bill()]), 'paid'],
+  ['a trial', 1, subscription('trialing', [free]), 'trialing'],
+  ['deferred billing', 1, subscription('running', []), 'free'],
+  ['an ended subscription', 1, subscription('ended', [bill()]), 'subscription_ended'],
+  ['just before cancel_at', 29, subscription('running', [bill()], { cancelAt: 30 * DAY }), 'paid'],
+  ['at cancel_at', 30, subscription('running', [bill()], { cancelAt: 30 * DAY }), 'subscription_ended'],
+  ['incomplete', 1, subscription('incomplete', [unpaid('open')]), 'awaiting_payment'],
+  ['running on a first debit in flight', 1, subscription('running', [unpaid('open')]), 'awaiting_payment'],
+  [
+    'running after its first debit failed',
+    31,
+    subscription('running', [unpaid('failed'), unpaid('upcoming')]),
+    'awaiting_payment',
+  ],
+  [
+    'a first debit that failed, then a paid one',
+    31,
+    subscription('running', [unpaid('failed'), bill()]),
+    'paid',
+  ],
+  [
+    'a first invoice not yet due',
+    1,
+    subscription('running', [unpaid('open', { dueAt: 7 * DAY })]),
+    'invoiced',
+  ],
+  [
+    'a first invoice overdue',
+    8,
+    subscription('overdue', [unpaid('open', { dueAt: 7 * DAY })]),
+    'awaiting_payment',
+  ],
+  ['the hour after a trial', 30, subscription('running', [free, unpaid('upcoming')]), 'free'],
+  [
+    'a first debit in flight after a trial',
+    31,
+    subscription('running', [free, unpaid('open')]),
+    'awaiting_payment',
+  ],
+  [
+    'a failure after a trial gets no grace',
+    31,
+    subscription('overdue', [free, unpaid('open')]),
+    'grace_over',
+  ],
+  ['a renewal in progress', 35, subscription('running', [bill(), unpaid('open')]), 'paid'],
+  ['the last day of grace', 43, subscription('overdue', [bill(), unpaid('open')]), 'payment_overdue'],
+  ['the end of grace', 44, subscription('overdue', [bill(), unpaid('open')]), 'grace_over'],
+  [
+    'a second failure does not restart grace',
+    61,
+    subscription('overdue', [bill(), unpaid('failed'), unpaid('open')]),
+    'grace_over',
+  ],
+  [
+    'grace from a due date',
+    73,
+    subscription('running', [bill(), unpaid('open', { dueAt: 60 * DAY })]),
+    'payment_overdue',
+  ],
+  [
+    'grace after paused collection',
+    73,
+    subscription('overdue', [bill(), unpaid('waived'), unpaid('open')]),
+    'payment_overdue',
+  ],
+  ['unpaid', 31, subscription('unpaid', [bill(), unpaid('open')]), 'unpaid'],
+  ['paused', 31, subscription('paused', [bill()]), 'paused'],
+  [
+    'paused collection',
+    99,
+    subscription('running', [bill(), unpaid('waived')], { collectionPaused: true }),
+    'collection_paused',
+  ],
+  [
+    'a refund on a running subscription',
+    1,
+    subscription('running', [bill({ refunds: [refund(100)] })]),
+    'paid',
+  ],
+  [
+    'an open chargeback on an old bill',
+    31,
+    subscription('running', [disputed('open'), bill()]),
+    'chargeback_open',
+  ],
+  [
+    'a lost chargeback, then a free bill',
+    31,
+    subscription('running', [disputed('lost'), free]),
+    'chargeback_unpaid',
+  ],
+  ['a lost chargeback, then a paid bill', 31, subscription('running', [disputed('lost'), bill()]), 'paid'],
+];
+
+test.each(EXAMPLES)('%s', (_, day, payment, cause) => {
+  expect(causeOn(day, payment)).toBe(cause);
+});
+
+test('a goodwill refund keeps the license, but does not excuse a chargeback', () => {
+  expect(causeOn(1, once(bill({ refunds: [refund(100)] })), true)).toBe('kept_after_refund');
+  expect(causeOn(1, once(disputed('lost')), true)).toBe('chargeback_lost');
+});
+
+test('paid-through ignores periods that were not paid for', () => {
+  expect(paidThrough(subscription('overdue', [bill(), unpaid('open')]))).toBe(30 * DAY);
+});
+
+test('every state can be reached and left', () => {
+  const moves = Object.values(TRANSITIONS);
+  for (const state of STATES) {
+    expect(moves.some(({ to }) => to === state)).toBe(true);
+    expect(moves.some(({ to, from }) => to !== state && from.some((each) => each === state))).toBe(true);
+  }
+});
+
+describe('for any payment record', () => {
+  const day = fc.integer({ min: 0, max: 90 }).map((days) => days * DAY);
+  const bills = fc
+    .record({
+      status: fc.constantFrom<Bill['status']>('upcoming', 'open', 'paid', 'failed', 'waived'),
+      amount: fc.constantFrom(0, 100),
+      dueAt: fc.option(day),
+      coversUntil: fc.option(day),
+      refunds: fc.subarray([refund(50), refund(50), refund(100, 'failed')]),
+      disputes: fc.subarray(
+        (['inquiry', 'open', 'won', 'lost'] as const).map((status) => ({ id: status, amount: 1, status })),
+        { maxLength: 1 },
+      ),
+    })
+    .map((drawn) =>
+      drawn.status === 'paid' ? bill(drawn) : unpaid(drawn.status, { ...drawn, refunds: [], disputes: [] }),
+    );
+  const statuses = fc.constantFrom<SubscriptionPayment['status']>(
+    'incomplete',
+    'trialing',
+    'running',
+    'overdue',
+    'unpaid',
+    'paused',
+    'ended',
+  );
+  const extras = fc.record({ cancelAt: fc.option(day), collectionPaused: fc.boolean() });
+  const subscriptions = fc
+    .tuple(statuses, fc.array(bills, { maxLength: 4 }), extras)
+    .map((parts) => subscription(...parts));
+  const seeded = { seed: 1, numRuns: 2000 };
+
+  test('time changes the cause only at a turning point, and only by a move in the table', () => {
+    fc.assert(
+      fc.property(fc.oneof(bills.map(once), subscriptions), (payment) => {
+        const turns = turningPoints(payment, 14);
+        for (let today = 1; today < 110; today++) {
+          const [before, after] = [causeOn(today - 1, payment), causeOn(today, payment)];
+          if (before === after) continue;
+          expect(turns).toContain(today * DAY);
+          expect(isListed(stateOf(before), after)).toBe(true);
+        }
+      }),
+      seeded,
+    );
+  });
+
+  test("a subscription's next bill and status move it only by a move in the table", () => {
+    const laterStatuses = statuses.filter((status) => status !== 'incomplete');
+    fc.assert(
+      fc.property(subscriptions, bills, laterStatuses, extras, day, (before, next, status, more, now) => {
+        const after = subscription(status, [...(before as SubscriptionPayment).bills, next], more);
+        expect(isListed(stateOf(causeOn(now / DAY, before)), causeOn(now / DAY, after))).toBe(true);
+      }),
+      seeded,
+    );
+  });
+});
