@@ -78,6 +78,7 @@ async function startWork(app: NestFastifyApplication, { database }: Platform): P
 }
 
 async function stop(app: NestFastifyApplication, platform: Platform): Promise<void> {
+  platform.log.info('stopping');
   await Promise.all([app.get(Relay).stop(), app.get(Workers).stop()]);
   await app.close();
   await closePlatform(platform);

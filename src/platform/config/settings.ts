@@ -8,9 +8,9 @@ import { EMAIL_ADDRESS } from '../text.js';
 function url(protocols: string[], advice: string): z.ZodString {
   return z.string().refine((value) => {
     const parsed = URL.parse(value);
-    return (
-      parsed !== null && protocols.includes(parsed.protocol) && decodes(parsed.username + parsed.password)
-    );
+    // Without its slashes, `redis:6379` parses as a URL with no host.
+    if (parsed === null || !value.includes('://')) return false;
+    return protocols.includes(parsed.protocol) && decodes(parsed.username + parsed.password);
   }, advice);
 }
 
@@ -42,6 +42,10 @@ const variables = z.object({
   PUBLIC_URL: url(['http:', 'https:'], 'should be a URL such as https://licenses.example.com.')
     .transform(toUrl)
     .refine((value) => !value.search && !value.hash, 'should have no query or fragment.')
+    .refine(
+      (value) => !value.username && !value.password,
+      'should have no user or password: it is shown to others.',
+    )
     .optional(),
   DATA_DIR: z.string().default('.keyonce'),
   DATABASE_URL: url(

@@ -1,13 +1,18 @@
+import type { Socket } from 'node:net';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { SECOND } from '../clock.js';
 import { newId } from '../ids.js';
 import type { Log } from '../log.js';
+import { drainOnClose } from './drain.js';
 import { sendProblem } from './problem.filter.js';
 import { Problem } from './problem.js';
+import { refuseUnreadable } from './unreadable-request.js';
 
 const BODY_LIMIT = 64 * 1024;
 const WEBHOOK_BODY_LIMIT = 4 * 1024 * 1024;
+// Drops a byte-order mark, and throws rather than garble a name in another encoding.
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
 // These arrive by the thousand, so their successes are logged only at debug level.
 const QUIET_ROUTES = /^\/(health\/|metrics|v1\/licenses\/validate)/;
 
@@ -21,12 +26,14 @@ export function createHttpAdapter(log: Log): FastifyAdapter {
     routerOptions: { maxParamLength: 255 },
     // While shutting down, a request that has reached us is still answered.
     return503OnClosing: false,
+    clientErrorHandler: (error: Error, socket: Socket) => refuseUnreadable(error, socket, log),
     frameworkErrors: (_error: Error, _request: unknown, reply: FastifyReply) =>
       sendProblem(reply, new Problem(400, 'The URL is malformed or too long.')),
   });
   const fastify = adapter.getInstance<FastifyInstance>();
   parseBodies(fastify);
   logRequests(fastify, log);
+  drainOnClose(fastify);
   return adapter;
 }
 
@@ -36,15 +43,15 @@ function parseBodies(fastify: FastifyInstance): void {
   });
   fastify.removeAllContentTypeParsers();
   // The type that a request declares is not consulted: `curl -d` calls JSON a form.
-  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (request, bytes, done) => {
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (request, bytes: Buffer, done) => {
     // A webhook's signature is checked on the raw bytes, before anything reads them.
     if (isWebhook(request.routeOptions.url)) return done(null, bytes);
     let body: unknown;
     try {
-      if (bytes.length > 0) body = JSON.parse(bytes.toString());
+      if (bytes.length > 0) body = JSON.parse(UTF8.decode(bytes));
     } catch {
       // The parser's own message quotes the body, which may hold a key.
-      return done(new Problem(400, 'The body is not valid JSON.'));
+      return done(new Problem(400, 'The body is not valid JSON in UTF-8.'));
     }
     done(null, body);
   });

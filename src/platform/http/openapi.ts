@@ -1,6 +1,7 @@
 import type { INestApplication } from '@nestjs/common';
-import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { VERSION } from '../version.js';
+import { PROBLEM_TYPE } from './problem.js';
 
 export function serveOpenApi(app: INestApplication): void {
   const base = new DocumentBuilder()
@@ -9,10 +10,22 @@ export function serveOpenApi(app: INestApplication): void {
     .setVersion(VERSION)
     .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'token' })
     .build();
-  SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, base), {
+  SwaggerModule.setup('docs', app, () => withProblemType(SwaggerModule.createDocument(app, base)), {
     jsonDocumentUrl: 'openapi.json',
     raw: ['json'],
     customSiteTitle: 'Keyonce API',
     swaggerOptions: { validatorUrl: null },
   });
+}
+
+/** Nest gives all of a route's answers one media type, and a problem has its own. */
+function withProblemType(document: OpenAPIObject): OpenAPIObject {
+  for (const path of Object.values(document.paths)) {
+    for (const operation of [path.get, path.post, path.put, path.patch, path.delete]) {
+      const problem = operation?.responses.default;
+      if (problem && 'content' in problem && problem.content?.['application/json'])
+        problem.content = { [PROBLEM_TYPE]: problem.content['application/json'] };
+    }
+  }
+  return document;
 }

@@ -1,9 +1,8 @@
-import { STATUS_CODES } from 'node:http';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { isDatabaseUnavailable } from '../database/unavailable.js';
 import type { Log } from '../log.js';
-import { Problem } from './problem.js';
+import { Problem, PROBLEM_TYPE, problemBody } from './problem.js';
 
 /** Answers every error as an RFC 9457 problem. */
 @Catch()
@@ -43,16 +42,12 @@ export function databaseUnavailable(): Problem {
   return new Problem(503, 'The database is not answering. Try again shortly.', { 'retry-after': '5' });
 }
 
-export function sendProblem(reply: FastifyReply, { status, message, headers }: Problem): void {
+export function sendProblem(reply: FastifyReply, problem: Problem): void {
+  const requestId = reply.request.id;
+  // A malformed URL is answered before the hook that sets the request's id has run.
   void reply
-    .status(status)
-    .headers(headers)
-    .type('application/problem+json')
-    .send({
-      type: 'about:blank',
-      title: STATUS_CODES[status],
-      status,
-      detail: message,
-      requestId: reply.request.id,
-    });
+    .status(problem.status)
+    .headers({ ...problem.headers, 'x-request-id': requestId })
+    .type(PROBLEM_TYPE)
+    .send(problemBody(problem, requestId));
 }

@@ -1,4 +1,7 @@
+import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
+
+export const PROBLEM_TYPE = 'application/problem+json';
 
 export const problemSchema = z
   .object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string(), requestId: z.string() })
@@ -13,6 +16,10 @@ export class Problem extends Error {
   ) {
     super(detail);
   }
+}
+
+export function problemBody({ status, message }: Problem, requestId: string): z.output<typeof problemSchema> {
+  return { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail: message, requestId };
 }
 
 /** The row, or a 404 that says what was looked for. */

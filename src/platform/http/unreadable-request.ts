@@ -1,0 +1,36 @@
+import { STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
+import { failureCode } from '../failure-reason.js';
+import { newId } from '../ids.js';
+import type { Log } from '../log.js';
+import { Problem, PROBLEM_TYPE, problemBody } from './problem.js';
+
+/** Answers a request that Node's parser gave up on. No route or reply exists, only the socket. */
+export function refuseUnreadable(error: Error, socket: Socket, log: Log): void {
+  if (socket.writable) {
+    const problem = explain(error);
+    const { status } = problem;
+    const requestId = newId('req');
+    const body = JSON.stringify(problemBody(problem, requestId));
+    log.info('request unreadable', { requestId, status, code: failureCode(error) });
+    socket.write(
+      `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\nx-request-id: ${requestId}\r\n` +
+        `content-type: ${PROBLEM_TYPE}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+    );
+  }
+  socket.destroy();
+}
+
+function explain(error: Error): Problem {
+  switch (failureCode(error)) {
+    case 'ERR_HTTP_REQUEST_TIMEOUT':
+      return new Problem(408, 'The request took too long to arrive. Send it again.');
+    case 'HPE_HEADER_OVERFLOW':
+      return new Problem(431, 'The URL and headers are too long. Shorten them.');
+    default:
+      return new Problem(
+        400,
+        'The request is not valid HTTP. Check its URL and headers for stray characters.',
+      );
+  }
+}
