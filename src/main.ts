@@ -1,4 +1,5 @@
 #!/usr/bin/env node
 import { run } from './cli/program.js';
 
-await run(process.argv);
+// The command line and the sandbox may not import each other, so they meet here.
+await run(process.argv, async (stage) => (await import('./sandbox/demo/demo.js')).runDemo(stage));

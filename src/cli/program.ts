@@ -1,19 +1,52 @@
-import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { StartError } from '../platform/start-error.js';
 import { VERSION } from '../platform/version.js';
+import type { GlobalOptions } from './action.js';
+import { CommandError } from './command-error.js';
+import { addDemo, type Demo } from './commands/demo.js';
+import { addDoctor } from './commands/doctor.js';
+import { addEvents } from './commands/events.js';
+import { addFind } from './commands/find.js';
+import { addFindings } from './commands/findings.js';
+import { addLicenses } from './commands/licenses.js';
+import { addOrders } from './commands/orders.js';
+import { addPlans } from './commands/plans.js';
+import { addPrices } from './commands/prices.js';
+import { addProducts } from './commands/products.js';
+import { addServe } from './commands/serve.js';
+import { printFailure } from './terminal.js';
 
-export async function run(argv: string[]): Promise<void> {
-  const program = new Command('keyonce').version(VERSION);
-  program.command('serve').action(async () => {
-    if (existsSync('.env')) process.loadEnvFile();
-    await (await import('./serve.js')).serve();
-  });
+/** In the order of the help. These import only types from the server, so that a command starts fast. */
+const API_COMMANDS = [
+  addDoctor,
+  addProducts,
+  addPlans,
+  addPrices,
+  addFind,
+  addLicenses,
+  addEvents,
+  addOrders,
+  addFindings,
+];
+
+export async function run(argv: string[], demo: Demo): Promise<void> {
+  const program = new Command('keyonce')
+    .description('Turns payments into software licenses.')
+    .version(VERSION)
+    .option('--url <url>', 'the running server (default: KEYONCE_URL, or HOST and PORT)')
+    .option('--token <token>', 'the admin token (default: ADMIN_TOKEN)')
+    .option('--json', 'print JSON')
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help to see the usage.');
+  addServe(program);
+  addDemo(program, demo);
+  for (const add of API_COMMANDS) add(program);
+
   try {
     await program.parseAsync(argv);
   } catch (error) {
-    if (!(error instanceof StartError)) throw error;
-    console.error(error.message);
+    if (!(error instanceof CommandError || error instanceof StartError)) throw error;
+    printFailure(error, program.opts<GlobalOptions>());
     process.exitCode = 1;
   }
 }

@@ -1,0 +1,96 @@
+import { type Environment, localUrl } from '../platform/config/config.js';
+import { failureReason } from '../platform/failure-reason.js';
+import type { Page } from '../platform/http/page.js';
+import { CommandError } from './command-error.js';
+
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+// Long enough for the doctor, which waits for Stripe and SMTP to time out.
+const TIMEOUT_MS = 120_000;
+const PAGE_SIZE = '200';
+const CHECK_ADDRESS = 'Give its address with --url or KEYONCE_URL.';
+
+/** A path with its values encoded, since they are whatever someone typed. */
+export function path(parts: TemplateStringsArray, ...values: string[]): string {
+  return String.raw(parts, ...values.map((value) => encodeURIComponent(value.trim())));
+}
+
+/** The staff API of a running server. */
+export class ApiClient {
+  private constructor(
+    readonly url: string,
+    private readonly token: string | undefined,
+  ) {}
+
+  static connect(options: { url?: string; token?: string }, environment: Environment): ApiClient {
+    const token = (options.token ?? environment.ADMIN_TOKEN)?.trim() || undefined;
+    if (token && !/^[!-~]+$/.test(token))
+      throw new CommandError('The token has a space or an unusual character. Copy ADMIN_TOKEN again.');
+    return new ApiClient(serverUrl(options.url, environment), token);
+  }
+
+  async call<T>(
+    method: Method,
+    route: string,
+    body?: object,
+    headers: Record<string, string> = {},
+  ): Promise<T> {
+    const response = await fetch(this.url + route, {
+      method,
+      headers: {
+        ...(this.token && { authorization: `Bearer ${this.token}` }),
+        ...(body && { 'content-type': 'application/json' }),
+        ...headers,
+      },
+      ...(body && { body: JSON.stringify(body) }),
+      // Following a redirect would turn a POST into a GET, and report a success that did nothing.
+      redirect: 'manual',
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    }).catch((error: unknown) => {
+      const reason = failureReason((error instanceof Error && error.cause) || error);
+      throw new CommandError(
+        `No answer from ${this.url} (${reason}). Start the server with keyonce serve, or give its address with --url or KEYONCE_URL.`,
+      );
+    });
+    const answer: unknown = await response.json().catch(() => undefined);
+    if (response.ok && answer) return answer as T;
+    throw new CommandError(this.explain(response, answer));
+  }
+
+  /** The rows of every page. */
+  async list<T>(route: string, filter: Record<string, string | undefined> = {}): Promise<T[]> {
+    const query = new URLSearchParams({ limit: PAGE_SIZE });
+    for (const [name, value] of Object.entries(filter)) if (value !== undefined) query.set(name, value);
+    const rows: T[] = [];
+    for (;;) {
+      const { data, nextCursor } = await this.call<Page<T>>('GET', `${route}?${query.toString()}`);
+      rows.push(...data);
+      if (!nextCursor) return rows;
+      query.set('cursor', nextCursor);
+    }
+  }
+
+  private explain({ status, headers }: Response, answer: unknown): string {
+    if (status === 401) {
+      const cause = this.token ? `${this.url} refused the token.` : 'No admin token was given.';
+      return `${cause} Set ADMIN_TOKEN in .env or pass --token. If it is lost, restart the server with a new ADMIN_TOKEN.`;
+    }
+    const location = headers.get('location');
+    if (location) return `${this.url} redirects to ${location}. ${CHECK_ADDRESS}`;
+    const { detail, requestId } = (answer ?? {}) as { detail?: string; requestId?: string };
+    if (!detail)
+      return `${this.url} answered ${status}, but not as Keyonce does. Is it running? ${CHECK_ADDRESS}`;
+    return status >= 500 ? `${detail} (${requestId})` : detail;
+  }
+}
+
+function serverUrl(option: string | undefined, { KEYONCE_URL, HOST, PORT }: Environment): string {
+  const given = (option ?? KEYONCE_URL)?.trim();
+  const url = URL.parse(given || localUrl(HOST?.trim() || '127.0.0.1', PORT?.trim() || 3000));
+  if (url && /^https?:$/.test(url.protocol)) return url.origin + url.pathname.replace(/\/+$/, '');
+  throw new CommandError(
+    given
+      ? `${option ? '--url' : 'KEYONCE_URL'} should be a URL such as https://licenses.example.com.`
+      : 'HOST and PORT do not make an address. They should look like 127.0.0.1 and 3000.',
+  );
+}

@@ -1,0 +1,10 @@
+/** A failure that the person at the terminal can mend. Its message names the cause and the next step. */
+export class CommandError extends Error {
+  constructor(
+    message: string,
+    /** What an ambiguous argument could have meant. */
+    readonly choices?: { json: unknown[]; lines: string[] },
+  ) {
+    super(message);
+  }
+}

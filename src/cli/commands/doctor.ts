@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import type { Report } from '../../doctor/doctor.js';
+import { Config, type Environment } from '../../platform/config/config.js';
+import { StartError } from '../../platform/start-error.js';
+import type { Check } from '../../providers/provider.js';
+import type { GlobalOptions } from '../action.js';
+import { ApiClient } from '../api-client.js';
+import { CommandError } from '../command-error.js';
+import { readEnvironment } from '../environment.js';
+import { indent, print, table } from '../terminal.js';
+
+/** Without a server there is no webhook URL to report. */
+type Examination = Omit<Report, 'webhookUrl'> & { webhookUrl: string | null };
+
+export function addDoctor(program: Command): void {
+  program
+    .command('doctor')
+    .description('check the settings, database, queue, SMTP and Stripe')
+    .action(async () => {
+      const options = program.opts<GlobalOptions>();
+      const environment = readEnvironment();
+      // A server named by its URL has settings of its own, which this folder knows nothing about.
+      const settings = options.url || environment.KEYONCE_URL ? [] : checkSettings(environment);
+      const server = await askServer(options, environment);
+      const checks = [...settings, ...server.checks];
+      const report = { ...server, checks, ok: checks.every((check) => check.ok) };
+      print({ json: report, lines: describe(report) }, options);
+      if (!report.ok) process.exitCode = 1;
+    });
+}
+
+function checkSettings(environment: Environment): Check[] {
+  try {
+    new Config(environment);
+    return [{ name: 'Settings', ok: true, detail: 'well formed' }];
+  } catch (error) {
+    if (!(error instanceof StartError)) throw error;
+    return error.message.split('\n').map((detail) => ({ name: 'Settings', ok: false, detail }));
+  }
+}
+
+async function askServer(options: GlobalOptions, environment: Environment): Promise<Examination> {
+  try {
+    const api = ApiClient.connect(options, environment);
+    const report = await api.call<Report>('GET', '/v1/doctor');
+    return { ...report, checks: [{ name: 'Server', ok: true, detail: api.url }, ...report.checks] };
+  } catch (error) {
+    if (!(error instanceof CommandError)) throw error;
+    const checks = [{ name: 'Server', ok: false, detail: error.message }];
+    return { ok: false, checks, unmappedPrices: [], webhookUrl: null, requiredEvents: [] };
+  }
+}
+
+function describe({ checks, unmappedPrices, webhookUrl, requiredEvents }: Examination): string[] {
+  const lines = table(checks.map(({ ok, name, detail }) => [ok ? 'ok' : 'FAIL', name, detail]));
+  if (unmappedPrices.length > 0) {
+    lines.push(
+      '',
+      'Prices on sale that no plan has, and so buy no license:',
+      ...indent(table(unmappedPrices.map(({ id, description }) => [id, description]))),
+      'Map one with keyonce plans create, or dismiss it with keyonce prices ignore.',
+    );
+  }
+  if (requiredEvents.length > 0)
+    lines.push('', `The Stripe endpoint for ${webhookUrl} must send:`, ...indent(requiredEvents));
+  const failed = checks.filter((check) => !check.ok).map((check) => check.name);
+  return [
+    ...lines,
+    '',
+    failed.length > 0 ? `Failed: ${[...new Set(failed)].join('; ')}` : 'Every check passed.',
+  ];
+}

@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import type { EventView } from '../../support/views.js';
+import { overApi } from '../action.js';
+import { type ApiClient, path } from '../api-client.js';
+import type { Output } from '../terminal.js';
+
+export function addEvents(program: Command): void {
+  program
+    .command('replay <event>')
+    .description("sync a stored event's orders again, and retry their unsent email")
+    .action(overApi(replay));
+}
+
+async function replay(api: ApiClient, id: string): Promise<Output> {
+  const event = await api.call<EventView>('POST', path`/v1/events/${id}/replay`);
+  return {
+    json: event,
+    lines: [`Replaying ${event.type}. See the result with: keyonce find ${event.orderIds[0] ?? event.id}`],
+  };
+}

@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import type { Finding } from '../../findings/finding.js';
+import { overApi } from '../action.js';
+import { type ApiClient, path } from '../api-client.js';
+import { indent, type Output, when } from '../terminal.js';
+
+export function addFindings(program: Command): void {
+  program
+    .command('findings')
+    .description('list what needs a person, with its cause and remedy')
+    .option('--kind <kind>', 'only this kind, such as unmapped_price')
+    .action(overApi(list));
+  program.command('retry <work>').description("run a finding's work again now").action(overApi(retry));
+}
+
+export function describeFinding({
+  kind,
+  since,
+  cause,
+  remedy,
+  workId,
+  licenseId,
+  orderId,
+}: Finding): string[] {
+  const subject = licenseId ?? orderId;
+  return [
+    `Finding ${kind}, since ${when(since)}`,
+    ...indent([
+      cause,
+      remedy,
+      ...(subject ? [`Look: keyonce find ${subject}`] : []),
+      ...(workId ? [`Retry: keyonce retry ${workId}`] : []),
+    ]),
+  ];
+}
+
+async function list(api: ApiClient, { kind }: { kind?: string }): Promise<Output> {
+  const findings = await api.list<Finding>('/v1/findings', { kind });
+  const lines = findings.flatMap((finding) => ['', ...describeFinding(finding)]).slice(1);
+  return { json: findings, lines: lines.length > 0 ? lines : ['No findings.'] };
+}
+
+async function retry(api: ApiClient, id: string): Promise<Output> {
+  const json = await api.call('POST', path`/v1/work/${id}/retry`);
+  return { json, lines: [`${id} is queued. Its finding closes when it succeeds.`] };
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import type { OrderView } from '../../support/views.js';
+import { overApi } from '../action.js';
+import { type ApiClient, path } from '../api-client.js';
+import type { Output } from '../terminal.js';
+
+export function addOrders(program: Command): void {
+  program
+    .command('sync <order>')
+    .description('fetch an order from Stripe again')
+    .action(overApi((api, id: string) => request(api, id, 'sync')));
+  program
+    .command('backfill <order>')
+    .description('issue and mail an order that was paid before Keyonce was connected')
+    .action(overApi((api, id: string) => request(api, id, 'backfill')));
+}
+
+async function request(api: ApiClient, id: string, task: 'sync' | 'backfill'): Promise<Output> {
+  const order = await api.call<OrderView>('POST', path`/v1/orders/${id}/${task}`);
+  return { json: order, lines: [`The ${task} is queued. See the result with: keyonce find ${order.id}`] };
+}

@@ -1,0 +1,132 @@
+import type { Command } from 'commander';
+import type { PlanView } from '../../support/plans.controller.js';
+import type { ProductView } from '../../support/products.controller.js';
+import { overApi } from '../action.js';
+import { type ApiClient, path } from '../api-client.js';
+import { lookUp } from '../catalog-lookup.js';
+import { CommandError } from '../command-error.js';
+import { several, wholeNumber } from '../option-values.js';
+import { type Output, table } from '../terminal.js';
+
+interface TermOptions {
+  seats?: number | 'unlimited';
+  graceDays?: number;
+}
+
+interface ChangeOptions extends TermOptions {
+  name?: string;
+  addPrice?: string[];
+  removePrice?: string[];
+}
+
+export function addPlans(program: Command): void {
+  const plans = program.command('plans').description('list, create, change or archive plans');
+  plans
+    .command('list', { isDefault: true })
+    .description('list plans')
+    .option('--product <product>', "only this product's plans")
+    .option('--all', 'include archived plans')
+    .action(overApi(list));
+  withTerms(plans.command('create <name>'))
+    .description('create a plan; paid orders for its prices get their licenses')
+    .requiredOption('--product <product>', "the product's id or name")
+    .option('--price <id>', 'a Stripe price that buys it; may be repeated', several)
+    .action(overApi(create));
+  withTerms(plans.command('change <plan>'))
+    .description('change a plan, given its id or name; past sales keep their terms')
+    .option('--name <name>', 'the new name')
+    .option('--add-price <id>', 'may be repeated', several)
+    .option('--remove-price <id>', 'may be repeated', several)
+    .action(overApi(change));
+  plans
+    .command('archive <plan>')
+    .description('stop issuing on a plan; its licenses keep working')
+    .action(overApi((api, plan: string) => setArchived(api, plan, true)));
+  plans
+    .command('restore <plan>')
+    .description('bring back an archived plan')
+    .action(overApi((api, plan: string) => setArchived(api, plan, false)));
+}
+
+function withTerms(command: Command): Command {
+  return command
+    .option('--seats <number>', 'machines for each unit bought, or "unlimited"', (value) =>
+      value === 'unlimited' ? value : wholeNumber(value),
+    )
+    .option('--grace-days <days>', 'how long a license works after a renewal fails', wholeNumber);
+}
+
+function termsOf({ seats, graceDays }: TermOptions): object {
+  return { seats: seats === 'unlimited' ? null : seats, graceDays };
+}
+
+async function list(
+  api: ApiClient,
+  { product, all = false }: { product?: string; all?: boolean },
+): Promise<Output> {
+  const productId = product && (await lookUp(api, 'product', product)).id;
+  const plans = await api.list<PlanView>('/v1/plans', { productId, includeArchived: String(all) });
+  return {
+    json: plans,
+    lines:
+      plans.length > 0
+        ? await describe(api, plans)
+        : ['No plans. Make one with: keyonce plans create <name> --product <product> --price <price id>'],
+  };
+}
+
+async function create(
+  api: ApiClient,
+  name: string,
+  options: TermOptions & { product: string; price?: string[] },
+): Promise<Output> {
+  const { id: productId } = await lookUp(api, 'product', options.product);
+  const body = { productId, name, prices: options.price, ...termsOf(options) };
+  return report(api, 'Created', await api.call('POST', '/v1/plans', body));
+}
+
+async function change(api: ApiClient, typed: string, options: ChangeOptions): Promise<Output> {
+  if (Object.keys(options).length === 0)
+    throw new CommandError('Nothing to change. See the options with: keyonce plans change --help');
+  const { name, addPrice = [], removePrice = [] } = options;
+  const plan = await lookUp(api, 'plan', typed);
+  const absent = removePrice.find((price) => !plan.prices.includes(price));
+  if (absent)
+    throw new CommandError(`${plan.name} has no price ${absent}. See its prices with: keyonce plans`);
+  const prices =
+    addPrice.length + removePrice.length > 0
+      ? [...plan.prices.filter((price) => !removePrice.includes(price)), ...addPrice]
+      : undefined;
+  const body = { name, prices, ...termsOf(options) };
+  return report(api, 'Changed', await api.call('PATCH', path`/v1/plans/${plan.id}`, body));
+}
+
+async function setArchived(api: ApiClient, typed: string, archived: boolean): Promise<Output> {
+  const { id } = await lookUp(api, 'plan', typed);
+  return report(
+    api,
+    archived ? 'Archived' : 'Restored',
+    await api.call('PATCH', path`/v1/plans/${id}`, { archived }),
+  );
+}
+
+async function report(api: ApiClient, verb: string, plan: PlanView): Promise<Output> {
+  return { json: plan, lines: [`${verb} plan ${plan.name}.`, ...(await describe(api, [plan]))] };
+}
+
+async function describe(api: ApiClient, plans: PlanView[]): Promise<string[]> {
+  const products = await api.list<ProductView>('/v1/products', { includeArchived: 'true' });
+  const names = new Map(products.map(({ id, name }) => [id, name]));
+  return table([
+    ['ID', 'PRODUCT', 'NAME', 'SEATS', 'GRACE DAYS', 'PRICES'],
+    ...plans.map((plan) => [
+      plan.id,
+      names.get(plan.productId) ?? plan.productId,
+      plan.name,
+      plan.seats ?? 'unlimited',
+      plan.graceDays,
+      plan.prices.join(', ') || 'none',
+      plan.archivedAt ? 'archived' : '',
+    ]),
+  ]);
+}

@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { Config } from '../../platform/config/config.js';
+import { readEnvironment } from '../environment.js';
+import { shutdownSignal } from '../shutdown-signal.js';
+
+export function addServe(program: Command): void {
+  program.command('serve').description('run the API and the workers').action(serve);
+}
+
+async function serve(): Promise<void> {
+  const signalled = shutdownSignal();
+  const environment = readEnvironment();
+  const config = new Config(environment);
+  // Libraries read variables of their own, such as PGSSLMODE.
+  Object.assign(process.env, environment);
+  const { startServer } = await import('../../app.js');
+  const { Tokens } = await import('../../accounts/tokens.js');
+  const server = await startServer(config);
+  const token = await server.app.get(Tokens).generateAdminToken();
+  // On stderr, apart from the log.
+  if (token)
+    console.error(`\nYour admin token, shown only this once. Keep it in .env:\n\n  ADMIN_TOKEN=${token}\n`);
+  await signalled;
+  await server.stop();
+}

@@ -1,0 +1,53 @@
+import { CommandError } from './command-error.js';
+
+/** One result, in both of its forms. */
+export interface Output {
+  json: unknown;
+  lines: string[];
+}
+
+// Buyers choose their names. These characters could move the cursor, forge a line or reverse one.
+const CONTROLS = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+
+export function print(output: Output, { json }: { json?: boolean }): void {
+  console.log(json ? jsonText(output.json) : plainText(output.lines));
+}
+
+export function printFailure(error: Error, { json }: { json?: boolean }): void {
+  const choices = error instanceof CommandError ? error.choices : undefined;
+  if (json) console.log(jsonText({ error: error.message, choices: choices?.json }));
+  console.error(plainText([...error.message.split('\n'), ...indent(choices?.lines ?? [])]));
+}
+
+export function table(rows: (string | number)[][]): string[] {
+  const widths: number[] = [];
+  for (const row of rows)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, String(cell).length)));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => String(cell).padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+export function indent(lines: string[]): string[] {
+  return lines.map((line) => line && `  ${line}`);
+}
+
+/** An ISO time, to the minute. */
+export function when(time: string): string {
+  return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
+}
+
+function plainText(lines: string[]): string {
+  return lines.map((line) => line.replace(CONTROLS, '\uFFFD')).join('\n');
+}
+
+/** JSON.stringify escapes only the first 32 controls. */
+function jsonText(value: unknown): string {
+  return JSON.stringify(value).replace(
+    CONTROLS,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

@@ -1,0 +1,66 @@
+import { useShop } from '../harness/shop.js';
+import { keyonceFor } from './keyonce.js';
+
+const shop = useShop();
+const keyonce = keyonceFor(shop);
+
+test('a product is created, renamed, archived and restored', async () => {
+  expect(await keyonce.text('products')).toContain('keyonce products create');
+  const { id } = await keyonce.json('products', 'create', 'Draft');
+  expect(await keyonce.text('products', 'change', 'draft', '--name', 'Final')).toContain(`Final: ${id}`);
+
+  await keyonce.text('products', 'archive', id);
+  expect(await keyonce.json('products')).toEqual([]);
+  expect(await keyonce.text('products', '--all')).toMatch(/Final +archived/);
+  expect(await keyonce.json('products', 'restore', 'Final')).toMatchObject({ id, archivedAt: null });
+});
+
+test('a plan is created, changed, archived and restored', async () => {
+  await shop.api.post('/v1/products', { name: 'Paint' });
+  const options = '--product Paint --price price_a --price price_b --seats 3 --grace-days 7'.split(' ');
+  const plan = await keyonce.json('plans', 'create', 'Studio', ...options);
+  expect(plan).toMatchObject({ prices: ['price_a', 'price_b'], seats: 3, graceDays: 7 });
+
+  const changes = '--add-price price_c --remove-price price_a --seats unlimited'.split(' ');
+  await keyonce.text('plans', 'change', 'Studio', ...changes);
+  expect(await keyonce.text('plans', '--product', 'Paint')).toMatch(
+    /Paint +Studio +unlimited +7 +price_b, price_c/,
+  );
+
+  expect((await keyonce.json('plans', 'archive', plan.id)).archivedAt).not.toBeNull();
+  expect((await keyonce.json('plans', 'restore', plan.id)).archivedAt).toBeNull();
+});
+
+test('a name that two products share changes neither', async () => {
+  const twins = [
+    await shop.api.post('/v1/products', { name: 'Twin' }),
+    await shop.api.post('/v1/products', { name: 'Twin' }),
+  ];
+  const { code, stderr } = await keyonce.run('products', 'archive', 'Twin');
+
+  expect(code).toBe(1);
+  for (const { id } of twins) {
+    expect(stderr).toContain(id);
+    expect((await shop.api.get(`/v1/products/${id}`)).archivedAt).toBeNull();
+  }
+});
+
+test('marking a price as not licensed clears its finding', async () => {
+  const price = shop.stripe.createPrice({ product: 'Mug' });
+  const { email } = await shop.buy({ price, productId: '' });
+  expect(await keyonce.text('findings')).toContain(`No plan has the price ${price}`);
+
+  await keyonce.text('prices', 'ignore', price);
+  await shop.settle();
+  expect(await keyonce.json('findings', '--kind', 'unmapped_price')).toEqual([]);
+  expect(await keyonce.text('find', email)).toContain('marked as not licensed');
+
+  await keyonce.text('prices', 'unignore', price);
+  expect(await keyonce.json('prices')).toEqual([]);
+});
+
+test('a list follows every page', async () => {
+  const before = (await shop.api.list('/v1/products')).length;
+  for (let count = 0; count < 201; count++) await shop.api.post('/v1/products', { name: `App ${count}` });
+  expect(await keyonce.json('products')).toHaveLength(before + 201);
+});

@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { runCommand } from '../harness/child-process.js';
+import { freePort } from '../harness/free-port.js';
+import { startKeyonce } from '../harness/server-process.js';
+import { keysIn } from '../harness/storefront.js';
+import { until } from '../harness/until.js';
+
+/** Runs a line that the demo printed. The suite needs only Node, so fetch stands in for curl. */
+async function paste(command: string): Promise<string> {
+  if (!command.startsWith('curl')) return runCommand('sh', ['-c', command]);
+  const body = /-d '(.*)'/.exec(command)?.[1];
+  const request = body || command.includes('-X POST') ? { method: 'POST', body } : {};
+  return (await fetch(/http:\S+/.exec(command)![0], request)).text();
+}
+
+test('the demo shows a sale, ignores real settings, offers commands that work and cleans up', async () => {
+  const port = String(await freePort());
+  const demo = await startKeyonce(['demo'], {
+    PORT: port,
+    DATABASE_URL: 'unusable',
+    STRIPE_SECRET_KEY: 'unusable',
+  });
+  await demo.waitFor(() => demo.output().includes('Ctrl-C'));
+  const shown = demo.output();
+  for (const line of [
+    /arrived 5 times/,
+    /1 license: \S+ active/,
+    /1 email/,
+    /Validate +valid/,
+    /the same key/,
+    /^Try next/m,
+  ])
+    expect(shown).toMatch(line);
+  expect(new Set(keysIn(shown)).size).toBe(1);
+  expect(shown).toContain(`:${port}/docs`);
+
+  const tryOut = (purpose: string) => paste(new RegExp(`# ${purpose}.*\\n +(.+)`).exec(shown)![1]!);
+  expect(await tryOut('Validate')).toContain('"valid":true');
+  expect(await tryOut('Look')).toMatch(/State +active/);
+  expect(await tryOut('Resend')).toContain('queued for buyer@example.com');
+  expect(await tryOut('Check')).toContain('Every check passed');
+  await tryOut('Make another');
+  await demo.waitFor(() => demo.output().includes('Mail to second@example.com'));
+  expect(await tryOut('Read the inbox')).toContain('Mail to second@example.com');
+  await tryOut('Refund');
+  await until(async () => (await tryOut('Validate')).includes('"code":"canceled"'));
+
+  const dataDir = /data is in (.+) until/.exec(shown)![1]!;
+  expect(existsSync(dataDir)).toBe(true);
+  expect(await demo.kill('SIGTERM')).toBe(0);
+  expect(existsSync(dataDir)).toBe(false);
+}, 120_000);
+
+test('with port 3000 taken the demo uses another, and with --json prints a line for each step', async () => {
+  const holder = createServer().listen(3000, '127.0.0.1');
+  // If something else has the port, that does as well.
+  await once(holder, 'listening').catch(() => undefined);
+  try {
+    const demo = await startKeyonce(['demo', '--json']);
+    await demo.waitFor(() => demo.output().includes('"step":"ready"'));
+    expect(await demo.kill('SIGINT')).toBe(0);
+
+    const steps = (await demo.finished).stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(steps.find(({ step }) => step === 'license').licenses).toHaveLength(1);
+    expect(new URL(steps.at(-1).url).port).not.toBe('3000');
+  } finally {
+    holder.close();
+  }
+}, 120_000);
