@@ -22,6 +22,7 @@ interface Item {
 }
 
 const productList = new Intl.ListFormat('en-GB');
+const PRODUCTS_NAMED = 3;
 
 /** Sends one delivery. Keys are decrypted here, and exist in the clear only in the message. */
 @Injectable()
@@ -60,7 +61,7 @@ export class Courier implements OnModuleInit {
     const content = await render(delivery.kind as MessageKind, {
       ...(delivery.values as object),
       name: delivery.toName,
-      products: productList.format(new Set(items.map(({ license }) => license.product.name))),
+      products: productsOf(items),
       licenses: items.map(({ license, key, values }) => ({
         ...values,
         product: license.product.name,
@@ -96,6 +97,14 @@ export class Courier implements OnModuleInit {
       license ? [{ license, key, values: values as object }] : [],
     );
   }
+}
+
+/** Short enough for a subject, though a cart can hold a hundred products. */
+function productsOf(items: Item[]): string {
+  const names = [...new Set(items.map(({ license }) => license.product.name))];
+  if (names.length <= PRODUCTS_NAMED) return productList.format(names);
+  const named = names.slice(0, PRODUCTS_NAMED - 1);
+  return productList.format([...named, `${names.length - named.length} more`]);
 }
 
 /** An email can wait for days. It must not then take a key to a corrected address, or bring stale bad news. */

@@ -1,6 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import nodemailer, { type SMTPPoolOptions } from 'nodemailer';
+import { encodeWord } from 'nodemailer/lib/mime-funcs';
 import { z } from 'zod';
 import { withoutKeys } from '../keys/key-format.js';
 import { SECOND } from '../platform/clock.js';
@@ -9,6 +10,7 @@ import { EMAIL_ADDRESS, errorText, storable } from '../platform/text.js';
 import type { Rendered } from './templates.js';
 
 export const MAIL_CONCURRENCY = 5;
+const ENCODED_WORD_LENGTH = 52;
 
 export interface Mail extends Rendered {
   to: { name: string; address: string };
@@ -29,17 +31,33 @@ const recipientError = z.object({
   responseCode: z.number().min(500),
   response: z.string(),
 });
-// Many servers report our own faults (no login, no relaying, a bad sender) only when given the recipient.
-const OUR_FAULT =
-  /^53\d|\b5\.7\.\d+\b|\b5\.1\.[78]\b|\brelay(ing)? (access )?(denied|not)|\bauthenticat|\bsender (address|verify)/i;
+// Many servers report our own faults only when given the recipient.
+const OUR_FAULTS = [
+  /^(50[0234]|53\d)|\b5\.7\.\d+\b/,
+  // Postfix says of an unknown user that they are not in its "relay recipient table".
+  /\brelay(?! recipient)|\brcpthosts\b/i,
+  /\bauth(\b|enticat)/i,
+  /\b5\.1\.[78]\b|\bsender\b/i,
+  /\b5\.4\.5\b|\bsending (quota|limit)|\brate limit/i,
+  /\bclient host\b|\b(block|black)list/i,
+];
 
 /** Whether the server has said that this recipient will never do. Nothing else is permanent. */
 export function refusalOf(error: unknown): string | undefined {
   const response = recipientError.safeParse(error).data?.response;
-  return response && !OUR_FAULT.test(response.replace(/\S+@\S+/g, '')) ? response : undefined;
+  const words = response?.replace(/\S+@\S+/g, '') ?? '';
+  return OUR_FAULTS.some((fault) => fault.test(words)) ? undefined : response;
 }
 
-function transportOptions(url: URL): SMTPPoolOptions & { pool: true } {
+/** A mail reader decodes `=?…?=` wherever it stands in a header, and nodemailer passes it through. */
+function literalHeaders({ to, subject }: Mail): Pick<Mail, 'to' | 'subject'> {
+  return {
+    to: to.name.includes('=?') ? { ...to, name: '' } : to,
+    subject: subject.includes('=?') ? encodeWord(subject, 'B', ENCODED_WORD_LENGTH) : subject,
+  };
+}
+
+export function transportOptions(url: URL): SMTPPoolOptions & { pool: true } {
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const local =
     host === 'localhost' || (isIP(host) !== 0 && loopback.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4'));
@@ -92,6 +110,7 @@ export class Mailer implements OnApplicationShutdown {
     try {
       const { response } = await transport.sendMail({
         ...mail,
+        ...literalHeaders(mail),
         from,
         headers: { 'Auto-Submitted': 'auto-generated' },
       });

@@ -17,7 +17,7 @@ const TEMPLATES: Record<MessageKind, { subject: string; paragraphs: string[] }> 
       GREETING,
       '{% if licenses.size > 1 %}Here are your license keys.{% else %}Here is your license key.{% endif %}',
       'KEYS',
-      'Paste the key into the app when it asks for one, and keep this email: you will need the key again on a new machine.',
+      'Paste {% if licenses.size > 1 %}each key into its{% else %}the key into the{% endif %} app when it asks for one, and keep this email: you will need the key again on a new machine.',
       'If anything does not work, reply to this email.',
     ],
   },
@@ -46,9 +46,9 @@ const KEYS_AS_TEXT = `{% for license in licenses %}{{ license.product }} ({{ lic
 {% endunless %}{% endfor %}`;
 
 const KEYS_AS_HTML = `{% for license in licenses %}
-<div style="margin:16px 0;padding:16px;border:1px solid #d0d5dd;border-radius:8px">
+<div style="margin:16px 0;padding:12px;border:1px solid #d0d5dd;border-radius:8px">
 <div><strong>{{ license.product }}</strong> ({{ license.summary }})</div>
-<div style="margin-top:8px;font:600 17px ui-monospace,Menlo,Consolas,monospace;user-select:all">{{ license.key }}</div>
+<div style="margin-top:8px;font:600 15px ui-monospace,Menlo,Consolas,monospace;user-select:all">{{ license.key }}</div>
 </div>{% endfor %}`;
 
 const plain = new Liquid({ cache: true, locale: 'en-US' });
@@ -60,11 +60,13 @@ export async function render(kind: MessageKind, values: object): Promise<Rendere
   const body = paragraphs
     .map((paragraph) => (paragraph === 'KEYS' ? KEYS_AS_HTML : `<p>${paragraph}</p>`))
     .join('\n');
+  // Webmail drops the styles of <body>. The sizes keep a key on one line on a phone.
   const html = `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width"></head>
-<body style="max-width:560px;margin:0 auto;padding:24px;font:16px/1.5 system-ui,sans-serif">
+<body style="margin:0">
+<div style="max-width:560px;margin:0 auto;padding:8px 12px;font:16px/1.5 system-ui,sans-serif;overflow-wrap:break-word">
 ${body}
-</body></html>`;
+</div></body></html>`;
   return {
     subject: (await plain.parseAndRender(subject, values)) as string,
     text: (await plain.parseAndRender(`${text}\n`, values)) as string,

@@ -39,7 +39,7 @@ export class Inbox {
 
   private readonly host: string;
   private readonly sockets = new Set<Socket>();
-  private readonly refusedRecipients = new Map<string, number>();
+  private readonly refusedRecipients = new Map<string, Error>();
   private senderRefusal?: number;
   private server?: SMTPServer;
   private port = 0;
@@ -64,8 +64,12 @@ export class Inbox {
     return this.messages.filter(({ to }) => to.some((recipient) => recipient.toLowerCase() === wanted));
   }
 
-  refuseRecipient(address: string, code: 550 | 450 = 550): void {
-    this.refusedRecipients.set(address.toLowerCase(), code);
+  refuseRecipient(
+    address: string,
+    code: 550 | 450 = 550,
+    answer: string = code === 550 ? 'No such user here' : 'Mailbox busy, try again later',
+  ): void {
+    this.refusedRecipients.set(address.toLowerCase(), refusal(code, answer));
   }
 
   acceptRecipient(address: string): void {
@@ -120,10 +124,7 @@ export class Inbox {
         done(this.senderRefusal ? refusal(this.senderRefusal, 'Sender address rejected') : null);
       },
       onRcptTo: ({ address }, _session, done): void => {
-        const code = this.refusedRecipients.get(address.toLowerCase());
-        done(
-          code ? refusal(code, code === 550 ? 'No such user here' : 'Mailbox busy, try again later') : null,
-        );
+        done(this.refusedRecipients.get(address.toLowerCase()));
       },
       onData: (stream, session, done): void => {
         this.receive(stream, session).then(

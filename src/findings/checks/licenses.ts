@@ -14,6 +14,7 @@ interface UnsentKey extends Row {
 
 export const keyNotSent: FindingCheck<UnsentKey> = {
   kind: 'key_not_sent',
+  // A refused resend counts too: support resends because the first email did not reach the buyer.
   query: ({ accountId, now }) => sql`
     SELECT l.id AS subject, GREATEST(k."createdAt", l."firstUsableAt") AS since, l.email, l."orderId", mail.status, mail.answer
     FROM "LicenseKey" k JOIN "License" l ON l.id = k."licenseId"
@@ -21,7 +22,13 @@ export const keyNotSent: FindingCheck<UnsentKey> = {
       SELECT d.status::text, d.answer FROM "Operation" o JOIN "Delivery" d ON d.id = o."deliveryId"
       WHERE o."licenseId" = l.id AND o."keyId" = k.id ORDER BY d.id DESC LIMIT 1
     ) mail ON true
-    WHERE k."accountId" = ${accountId} AND k."sentAt" IS NULL AND k."replacedAt" IS NULL
+    WHERE k."accountId" = ${accountId} AND k."replacedAt" IS NULL
+      AND k.id IN (
+        SELECT id FROM "LicenseKey" WHERE "accountId" = ${accountId} AND "sentAt" IS NULL AND "replacedAt" IS NULL
+        UNION SELECT o."keyId" FROM "Delivery" d JOIN "Operation" o ON o."deliveryId" = d.id
+        WHERE d."accountId" = ${accountId} AND d.status = 'refused'
+      )
+      AND (k."sentAt" IS NULL OR mail.status = 'refused')
       AND l.status IN ('active', 'past_due')
       AND NOT (l."testMode" AND EXISTS (SELECT FROM "Connection" WHERE "accountId" = l."accountId" AND livemode))
       AND (mail.status IS DISTINCT FROM 'pending' OR mail.answer IS NOT NULL

@@ -14,6 +14,14 @@ const WORK_NAMES: Record<WorkKind, string> = {
   deliver: 'Sending email',
 };
 
+/** Every key in the email has gone out in a later one, so nobody waits for it any more. */
+const RESENT = sql`COALESCE((
+  SELECT bool_and(EXISTS (
+    SELECT FROM "Operation" later JOIN "Delivery" d ON d.id = later."deliveryId"
+    WHERE later."licenseId" = o."licenseId" AND later."keyId" = o."keyId" AND d.id > o."deliveryId" AND d.status = 'sent'
+  )) FROM "Operation" o WHERE o."deliveryId" = w."subjectId"
+), false)`;
+
 interface Stuck extends Row {
   kind: WorkKind;
   subjectId: string;
@@ -27,10 +35,11 @@ export const stuckWork: FindingCheck<Stuck> = {
   // Mail that waits for SMTP_URL has a finding of its own.
   query: ({ accountId, now, config }) => sql`
     SELECT id AS subject, COALESCE("failingSince", "dueAt") AS since, kind, "subjectId", status::text, attempts, "lastError"
-    FROM "Work"
+    FROM "Work" w
     WHERE "accountId" = ${accountId} AND (kind <> 'deliver' OR ${config.mail !== undefined}) AND (
       "failingSince" IS NOT NULL AND (status = 'failed' OR attempts >= ${FAILURES})
-      OR kind = ANY(${Object.keys(WORK_NAMES)}) AND "dueAt" < ${new Date(now.getTime() - LONGEST_DELAY)})`,
+      OR kind = ANY(${Object.keys(WORK_NAMES)}) AND "dueAt" < ${new Date(now.getTime() - LONGEST_DELAY)})
+      AND NOT (kind = 'deliver' AND ${RESENT})`,
   describe: ({ subject: workId, kind, subjectId, status, attempts, lastError }) => {
     const what = `${WORK_NAMES[kind]} ${subjectId}`;
     const ids = { workId, orderId: kind === 'sync' ? subjectId : undefined };
