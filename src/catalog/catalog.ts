@@ -46,11 +46,7 @@ export class Catalog {
     const product = await this.product(tx, accountId, id);
     if (product.archivedAt && change.archived === false) {
       const plans = await tx.plan.findMany({ where: { productId: id, archivedAt: null } });
-      await this.remap(
-        tx,
-        accountId,
-        plans.flatMap((plan) => plan.prices),
-      );
+      for (const plan of plans) await this.putOnSale(tx, plan, plan.prices);
     }
     return tx.product.update({
       where: { id },
@@ -116,7 +112,7 @@ export class Catalog {
     await this.lockForChange(tx, accountId);
     if (unlicensed) {
       const plan = await tx.plan.findFirst({
-        where: { accountId, archivedAt: null, prices: { has: price } },
+        where: { accountId, archivedAt: null, product: { archivedAt: null }, prices: { has: price } },
       });
       if (plan)
         throw new Problem(409, `That price buys the plan "${plan.name}". Take it off the plan first.`);
@@ -163,7 +159,11 @@ export class Catalog {
 
   /** Has every known order for these prices synced again. */
   private async remap(tx: Transaction, accountId: string, prices: string[]): Promise<void> {
-    for (const price of prices)
+    // Under the catalog's lock, an order that is not here yet will see this change by itself.
+    const sold = await tx.$queryRaw<{ price: string }[]>`
+      SELECT price FROM unnest(${prices}::text[]) AS price
+      WHERE EXISTS (SELECT FROM "Order" WHERE "accountId" = ${accountId} AND prices @> ARRAY[price])`;
+    for (const { price } of sold)
       await this.backlog.request(tx, 'remap', { accountId, subjectId: remapSubject(accountId, price) });
   }
 

@@ -12,7 +12,7 @@ import { newestFirst, type Page, pageOf, toPage } from '../platform/http/page.js
 import { Answers } from '../platform/http/route.js';
 import { catalogQuery } from './products.controller.js';
 
-const priceField = idField.refine(
+export const priceField = idField.refine(
   (price) => !price.startsWith('prod_'),
   "is a Stripe product's id. Use the id of its price, which starts with price_",
 );

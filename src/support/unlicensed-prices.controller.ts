@@ -5,8 +5,10 @@ import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Database } from '../platform/database/database.js';
+import { parseInput } from '../platform/http/input.pipe.js';
 import { type Page, pageOf, type PageQuery, pageQuery, toPage } from '../platform/http/page.js';
 import { Answers } from '../platform/http/route.js';
+import { priceField } from './plans.controller.js';
 
 const priceView = z.object({ id: z.string() });
 type PriceView = z.output<typeof priceView>;
@@ -42,7 +44,7 @@ export class UnlicensedPricesController {
   @Put(':id')
   @Answers(200, 'Say that a price buys no license, which clears its finding', priceView)
   mark(@Caller() staff: Staff, @Param('id') id: string): Promise<PriceView> {
-    return this.set(staff, id, true);
+    return this.set(staff, parseInput(priceField, id, 'id'), true);
   }
 
   @Delete(':id')

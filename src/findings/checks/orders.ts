@@ -1,16 +1,25 @@
 import { sql } from '../../platform/database/database.js';
 import { counted, type FindingCheck, type Row } from '../finding.js';
 
-export const unmappedPrice: FindingCheck<Row & { orders: number; orderId: string }> = {
+export const unmappedPrice: FindingCheck<
+  Row & { orders: number; orderId: string; archivedPlan: string | null }
+> = {
   kind: 'unmapped_price',
   query: ({ accountId }) => sql`
-    SELECT price AS subject, min(o."createdAt") AS since, count(*)::int AS orders, min(o.id) AS "orderId"
+    SELECT price AS subject, min(o."createdAt") AS since, count(*)::int AS orders, min(o.id) AS "orderId",
+      (SELECT max(plan.name) FROM "Plan" plan JOIN "Product" product ON product.id = plan."productId"
+        WHERE plan."accountId" = ${accountId} AND price = ANY(plan.prices)
+          AND COALESCE(plan."archivedAt", product."archivedAt") IS NOT NULL) AS "archivedPlan"
     FROM "Order" o JOIN "Connection" c ON c.id = o."connectionId", unnest(o."unmappedPrices") AS price
     WHERE o."accountId" = ${accountId} AND o."unmappedPrices" <> '{}' AND o.issuable AND o.entitled AND c."retiredAt" IS NULL
     GROUP BY price`,
-  describe: ({ subject: price, orders, orderId }) => ({
-    cause: `No plan has the price ${price}, which is on ${counted(orders, 'paid order')}.`,
-    remedy: 'Add the price to a plan, which issues the licenses, or mark it as not licensed.',
+  describe: ({ subject: price, orders, orderId, archivedPlan }) => ({
+    cause: archivedPlan
+      ? `The price ${price} is on ${counted(orders, 'paid order')}, but its plan "${archivedPlan}" or that plan's product is archived.`
+      : `No plan has the price ${price}, which is on ${counted(orders, 'paid order')}.`,
+    remedy: archivedPlan
+      ? 'Restore it or add the price to another plan, which issues the licenses, or mark the price as not licensed.'
+      : 'Add the price to a plan, which issues the licenses, or mark it as not licensed.',
     price,
     orderId,
   }),
