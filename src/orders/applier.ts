@@ -86,6 +86,12 @@ export class Applier {
     });
     if (!twin) return false;
     await tx.order.update({ where: { id: order.id }, data: { parentId: twin.id } });
+    if (!twin.references.includes(order.providerOrderId)) {
+      await tx.order.update({
+        where: { id: twin.id },
+        data: { references: { push: order.providerOrderId } },
+      });
+    }
     await this.orders.markDue(tx, twin);
     await this.orders.noteSync(tx, order, 'applied', `This is the same purchase as ${twin.providerOrderId}.`);
     return true;

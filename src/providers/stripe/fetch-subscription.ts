@@ -56,7 +56,14 @@ export async function fetchSubscription(
     references: [...new Set(references.filter((reference) => typeof reference === 'string'))],
   };
   const beside = invoices.filter((read) => read.oneTimeLines.length > 0 && read.invoice.status !== 'draft');
-  return [order, ...beside.map((read) => ({ ...invoiceOrder(read), buyer, customer }))];
+  return [
+    order,
+    ...beside.map((read) => {
+      // Support who is given the session's id should find all that was bought in it.
+      const origin = session && read.invoice === first ? [session.id] : [];
+      return { ...invoiceOrder(read), buyer, customer, references: [...read.references, ...origin] };
+    }),
+  ];
 }
 
 export async function itemsOf(
