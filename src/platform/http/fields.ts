@@ -8,7 +8,8 @@ export const nameField = z
   .trim()
   .min(1)
   .max(200)
-  .regex(/^[^\r\n]*$/, 'should be one line');
+  // Names reach terminals and mail headers. A NUL is left to the check that names it.
+  .refine((value) => !/(?!\0)\p{Cc}/u.test(value), 'should be one line, with no control characters');
 
 export const emailField = z
   .string()
