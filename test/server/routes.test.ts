@@ -1,0 +1,204 @@
+import { ADMIN_TOKEN, type Answer } from '../harness/api.js';
+import { openConnection } from '../harness/raw-http.js';
+import { useShop } from '../harness/shop.js';
+
+// The routes come from the OpenAPI document, so a new one is tested without being added here.
+
+const OPEN_ROUTES = [
+  'GET /health/live',
+  'GET /health/ready',
+  'POST /v1/licenses/validate',
+  'POST /webhooks/stripe',
+  'POST /webhooks/{provider}/{connectionId}',
+];
+
+const shop = useShop();
+let document: any;
+let routes: { name: string; method: string; path: string; operation: any }[];
+
+const filled = (path: string, value = 'unknown') => path.replace(/\{\w+\}/g, value);
+const resolved = (schema: any) => document.components.schemas[schema.$ref?.split('/').at(-1)] ?? schema;
+const bodySchema = (operation: any) => resolved(operation.requestBody.content['application/json'].schema);
+
+function expectProblem(route: string, { status, headers, body }: Answer, expected: number[]) {
+  expect({ route, status, type: headers.get('content-type'), body }).toMatchObject({
+    route,
+    status: expected.includes(status) ? status : expected,
+    type: expect.stringContaining('application/problem+json'),
+    body: { status, detail: expect.stringMatching(/\w/), requestId: headers.get('x-request-id') },
+  });
+}
+
+beforeAll(async () => {
+  document = await shop.app.get('/openapi.json');
+  routes = Object.entries<object>(document.paths).flatMap(([path, operations]) =>
+    Object.entries(operations).map(([verb, operation]) => {
+      const method = verb.toUpperCase();
+      return { name: `${method} ${path}`, method, path, operation };
+    }),
+  );
+});
+
+describe('tokens', () => {
+  test.each([undefined, 'Bearer', 'Bearer wrong', `Bearer ${ADMIN_TOKEN}x`, `Basic ${ADMIN_TOKEN}`])(
+    'with the authorization %s, only the open routes answer',
+    async (authorization) => {
+      const answered = [];
+      for (const { name, method, path } of routes) {
+        const answer = await shop.app.call(
+          method,
+          filled(path),
+          undefined,
+          authorization ? { authorization } : {},
+        );
+        if (answer.status !== 401) answered.push(name);
+      }
+      expect(answered.sort()).toEqual(OPEN_ROUTES);
+    },
+  );
+});
+
+describe('the documentation', () => {
+  test('/docs and everything it links to load from this server', async () => {
+    const page: string = await shop.app.get('/docs');
+    const links = [...page.matchAll(/(?:src|href)=["']([^"'#]+)/g)].map(
+      ([, link]) => new URL(link!, `${shop.url}/docs`),
+    );
+
+    expect(links.length).toBeGreaterThan(3);
+    for (const { origin, pathname } of links) {
+      expect(origin).toBe(shop.url);
+      expect([pathname, (await shop.app.call('GET', pathname)).status]).toEqual([pathname, 200]);
+    }
+  });
+
+  test('every route has a summary, its parameters, its answers and the right padlock', () => {
+    for (const { name, path, operation } of routes) {
+      const inPath = operation.parameters.filter((parameter: any) => parameter.in === 'path');
+      const success = Object.keys(operation.responses).find((status) => status.startsWith('2'))!;
+      expect({
+        name,
+        summary: Boolean(operation.summary),
+        parameters: inPath.map((parameter: any) => `{${parameter.name}}`).sort(),
+        described: success === '204' || Boolean(operation.responses[success].content),
+        problem: Object.keys(operation.responses.default.content),
+        open: !operation.security,
+      }).toEqual({
+        name,
+        summary: true,
+        parameters: [...(path.match(/\{\w+\}/g) ?? [])].sort(),
+        described: true,
+        problem: ['application/problem+json'],
+        open: OPEN_ROUTES.includes(name),
+      });
+    }
+  });
+
+  test('every reference resolves, and bodies and filters are described', () => {
+    const references = JSON.stringify(document).match(/(?<="\$ref":")[^"]+/g)!;
+    const known = Object.keys(document.components.schemas).map((name) => `#/components/schemas/${name}`);
+
+    expect(known).toEqual(expect.arrayContaining(references));
+    expect(bodySchema(document.paths['/v1/licenses/validate'].post).required).toEqual(['key', 'productId']);
+    expect(document.paths['/v1/licenses'].get.parameters).toContainEqual(
+      expect.objectContaining({ name: 'email', in: 'query' }),
+    );
+  });
+});
+
+describe('bad input on every route', () => {
+  test.each<[string, string | Buffer, number[]]>([
+    ['bad JSON', '{"name":', [400, 404]],
+    ['a bare NUL', '{"name":"\0"}', [400, 404]],
+    ['bytes that are not text', Buffer.from([0xff, 0xfe, 0x00, 0x80]), [400, 404]],
+    ['over the limit', JSON.stringify({ name: 'x'.repeat(4 * 1024 * 1024) }), [413]],
+  ])('a body that is %s gets a problem', async (_, body, statuses) => {
+    for (const { name, method, path } of routes.filter((route) => route.method !== 'GET'))
+      expectProblem(name, await shop.api.call(method, filled(path), body), statuses);
+  });
+
+  test.each([
+    ['a NUL', '"a\\u0000b"'],
+    ['a lone surrogate', '"a\\ud800"'],
+    ['an object', '{"not":{"toString":1}}'],
+    ['an enormous number', '1e999'],
+    ['deep nesting', '['.repeat(20_000) + ']'.repeat(20_000)],
+  ])('%s as the body or as any field gets a 400', async (_, value) => {
+    const { productId, planId } = await shop.offer();
+    const good: Record<string, string> = { productId, planId, name: 'a', key: 'a', email: 'a@example.com' };
+    for (const { name, method, path, operation } of routes.filter((route) => route.operation.requestBody)) {
+      const { properties = {}, required = [] } = bodySchema(operation);
+      const others = required.map((field: string) => `"${field}":"${good[field] ?? 'a'}",`).join('');
+      for (const body of [value, ...Object.keys(properties).map((field) => `{${others}"${field}":${value}}`)])
+        expectProblem(
+          `${name} ${body.slice(0, 150)}`,
+          await shop.api.call(method, filled(path), body),
+          [400, 404],
+        );
+    }
+  });
+
+  test.each(['a%00b', '%ff', '%', 'x'.repeat(300)])('a bad path (%#) gets a 400', async (value) => {
+    for (const { name, method, path } of routes.filter((route) => route.path.includes('{')))
+      expectProblem(name, await shop.api.call(method, filled(path, value)), [400]);
+  });
+
+  test('a NUL or a repeat in any query parameter gets a 400', async () => {
+    for (const { name, method, path, operation } of routes) {
+      for (const { name: field } of operation.parameters.filter((each: any) => each.in === 'query')) {
+        for (const query of [`${field}=a%00b`, `${field}=1&${field}=2`])
+          expectProblem(`${name}?${query}`, await shop.api.call(method, `${filled(path)}?${query}`), [400]);
+      }
+    }
+  });
+
+  test.each(['text/xml', 'multipart/form-data', 'nonsense', ';', ''])(
+    'XML sent as "%s" gets a problem',
+    async (type) => {
+      for (const { name, method, path } of routes.filter((route) => route.method !== 'GET')) {
+        const answer = await shop.api.call(method, filled(path), '<a/>', { 'content-type': type });
+        expectProblem(name, answer, [400, 404, 415]);
+      }
+    },
+  );
+
+  test.each([
+    ['a NUL in a header', 'Idempotency-Key: a\0b', 400],
+    ['a length that is no number', 'Content-Length: many', 400],
+    ['headers over the limit', `Cookie: ${'x'.repeat(20_000)}`, 431],
+  ])('%s gets a problem', async (_, header, status) => {
+    const connection = await openConnection(shop.url);
+    connection.write(`POST /v1/licenses HTTP/1.1\r\nHost: localhost\r\n${header}\r\n\r\n`);
+    const [head, body] = (await connection.closed).split('\r\n\r\n');
+
+    expect(head).toContain(`HTTP/1.1 ${status} `);
+    expect(head).toContain('application/problem+json');
+    expect(JSON.parse(body!)).toMatchObject({ status, detail: expect.stringContaining('header') });
+  });
+
+  test('an unknown route gets a problem', async () => {
+    expectProblem('unknown', await shop.api.call('GET', '/v1/nothing'), [404]);
+  });
+});
+
+test.each(['a\nb', 'a\tb', '\u001b[32mgreen'])('the name %j is refused', async (name) => {
+  expect(await shop.api.call('POST', '/v1/products', { name })).toMatchObject({
+    status: 400,
+    body: { detail: 'name: should be one line, with no control characters' },
+  });
+});
+
+describe('a body saved on Windows', () => {
+  test('may start with a byte-order mark', async () => {
+    expect(await shop.api.post('/v1/products', '\ufeff{"name":"Café"}\r\n')).toMatchObject({ name: 'Café' });
+  });
+
+  test('in a legacy encoding is refused, not garbled', async () => {
+    expect(
+      await shop.api.call('POST', '/v1/products', Buffer.from('{"name":"Café"}', 'latin1')),
+    ).toMatchObject({
+      status: 400,
+      body: { detail: expect.stringContaining('UTF-8') },
+    });
+  });
+});
