@@ -140,8 +140,7 @@ describe('a signed event', () => {
     expect(await store(body)).toMatchObject({ outcome: 'unused' });
   });
 
-  // A known fault: the SDK checks the signature against decoded text, not against the bytes.
-  test.failing('that is not valid UTF-8 is stored', async () => {
+  test('that is not valid UTF-8 is stored', async () => {
     expect(await store(Buffer.from(eventText({ name: 'Zoë' }), 'latin1'))).toMatchObject({
       outcome: 'unused',
     });

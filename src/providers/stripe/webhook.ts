@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import Stripe from 'stripe';
 import { z } from 'zod';
@@ -10,6 +11,12 @@ import { subjectOf } from './event-types.js';
 import { text } from './fields.js';
 
 const TOLERANCE_SECONDS = 300;
+
+// The SDK decodes a body as UTF-8 before it hashes it, which changes any byte that is not. Latin-1 keeps them all.
+const byteForByte = Object.assign(Stripe.createNodeCryptoProvider(), {
+  computeHMACSignature: (content: string, secret: string): string =>
+    createHmac('sha256', secret).update(content, 'latin1').digest('hex'),
+});
 
 // Events come in any API version, so whatever is absent or oddly shaped is simply not there.
 const maybe = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> => schema.optional().catch(undefined);
@@ -66,7 +73,15 @@ function verify(body: Buffer, header: string | string[] | undefined, secret: str
   // The SDK's error can quote the end of the secret, so only its verdict is used.
   const passes = (tolerance: number): boolean => {
     try {
-      return Stripe.webhooks.signature?.verifyHeader(body, header, secret, tolerance) === true;
+      return (
+        Stripe.webhooks.signature?.verifyHeader(
+          body.toString('latin1'),
+          header,
+          secret,
+          tolerance,
+          byteForByte,
+        ) === true
+      );
     } catch {
       return false;
     }
