@@ -3,8 +3,9 @@ import { defineConfig } from 'prisma/config';
 // Prisma's usage report.
 process.env.CHECKPOINT_DISABLE ??= '1';
 
-// `generate` never runs the schema engine, yet downloads it unless this names an existing file.
-if (process.argv.includes('generate')) process.env.PRISMA_SCHEMA_ENGINE_BINARY ??= process.execPath;
+// `generate` and `format` never run the schema engine, yet download it unless this names an existing file.
+if (['generate', 'format'].some((command) => process.argv.includes(command)))
+  process.env.PRISMA_SCHEMA_ENGINE_BINARY ??= process.execPath;
 
 export default defineConfig({
   schema: 'prisma/schema.prisma',

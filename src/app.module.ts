@@ -4,11 +4,20 @@ import { FindingsModule } from './findings/findings.module.js';
 import { HealthModule } from './health/health.module.js';
 import { PaymentEventsModule } from './payment-events/payment-events.module.js';
 import { type Platform, PlatformModule } from './platform/platform.module.js';
+import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
 import { SupportModule } from './support/support.module.js';
 import { ValidationModule } from './validation/validation.module.js';
 
 @Module({
-  imports: [PaymentEventsModule, ValidationModule, SupportModule, FindingsModule, DoctorModule, HealthModule],
+  imports: [
+    PaymentEventsModule,
+    ValidationModule,
+    SupportModule,
+    ReconciliationModule,
+    FindingsModule,
+    DoctorModule,
+    HealthModule,
+  ],
 })
 export class AppModule {
   static on(platform: Platform): DynamicModule {

@@ -14,7 +14,7 @@ export interface AccountSecrets {
 
 export type AccountSettings = Pick<
   Account,
-  'name' | 'alertEmail' | 'notifyPaymentProblem' | 'notifyAccessEnded'
+  'name' | 'alertEmail' | 'notifyPaymentProblem' | 'notifyAccessEnded' | 'eventRetentionDays'
 >;
 
 @Injectable()

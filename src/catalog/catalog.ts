@@ -13,6 +13,7 @@ export interface ProductChange {
 
 export interface PlanChange extends ProductChange, Partial<Terms> {
   prices?: string[];
+  applyToPastSales?: boolean;
 }
 
 /** What some prices buy today. */
@@ -90,7 +91,7 @@ export class Catalog {
   async changePlan(tx: Transaction, accountId: string, id: string, change: PlanChange): Promise<Plan> {
     await this.lockForChange(tx, accountId);
     const before = await this.plan(tx, accountId, id);
-    const { name, prices, archived, ...terms } = change;
+    const { name, prices, archived, applyToPastSales, ...terms } = change;
     const plan = await tx.plan.update({
       where: { id },
       data: {
@@ -100,6 +101,7 @@ export class Catalog {
         archivedAt: this.archivedAt(before, { archived }),
       },
     });
+    if (applyToPastSales) await this.backlog.request(tx, 'reterm', { accountId, subjectId: id });
     if (!plan.archivedAt) {
       const added = plan.prices.filter((price) => before.archivedAt || !before.prices.includes(price));
       await this.putOnSale(tx, plan, added);
@@ -167,7 +169,7 @@ export class Catalog {
       await this.backlog.request(tx, 'remap', { accountId, subjectId: remapSubject(accountId, price) });
   }
 
-  private lockForChange(tx: Transaction, accountId: string): Promise<void> {
+  lockForChange(tx: Transaction, accountId: string): Promise<void> {
     return lock(tx, `catalog ${accountId}`);
   }
 

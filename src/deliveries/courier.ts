@@ -8,6 +8,7 @@ import {
   type Product,
 } from '../platform/database/database.js';
 import { Log } from '../platform/log.js';
+import { Metrics } from '../platform/metrics.js';
 import { emailKey, errorText } from '../platform/text.js';
 import { Workers } from '../platform/work/workers.js';
 import { Deliveries } from './deliveries.js';
@@ -33,6 +34,7 @@ export class Courier implements OnModuleInit {
     private readonly mailer: Mailer,
     private readonly keys: Keys,
     private readonly workers: Workers,
+    private readonly metrics: Metrics,
     private readonly log: Log,
   ) {}
 
@@ -80,6 +82,7 @@ export class Courier implements OnModuleInit {
       await this.deliveries.note(tx, id, { ...result, messageId });
       if (result.status === 'sent') await this.keys.markSent(tx, keyIds);
     });
+    this.metrics.emails.inc({ status: result.status });
     this.log.info(`email ${result.status}`, {
       deliveryId: id,
       kind: delivery.kind,

@@ -7,16 +7,42 @@ export interface Rendered {
   html: string;
 }
 
+/** A paragraph is written once for both parts of the email, unless its layout differs. */
+type Paragraph = string | { text: string; html: string };
+
 const GREETING = 'Hello{% if name %} {{ name }}{% endif %},';
 
-/** Paragraphs, written once for both the text and the HTML part. `KEYS` stands for the list of keys. */
-const TEMPLATES: Record<MessageKind, { subject: string; paragraphs: string[] }> = {
+const KEYS = {
+  text: `{% for license in licenses %}{{ license.product }} ({{ license.summary }})
+{{ license.key }}{% unless forloop.last %}
+
+{% endunless %}{% endfor %}`,
+  html: `{% for license in licenses %}
+<div style="margin:16px 0;padding:12px;border:1px solid #d0d5dd;border-radius:8px">
+<div><strong>{{ license.product }}</strong> ({{ license.summary }})</div>
+<div style="margin-top:8px;font:600 15px ui-monospace,Menlo,Consolas,monospace;user-select:all">{{ license.key }}</div>
+</div>{% endfor %}`,
+};
+
+const FINDINGS = {
+  text: `{% for group in groups %}{{ group.title | capitalize }}
+{% for cause in group.causes %}- {{ cause }}
+{% endfor %}{% if group.more > 0 %}- and {{ group.more }} more
+{% endif %}What to do: {{ group.remedies | join: " " }}{% unless forloop.last %}
+
+{% endunless %}{% endfor %}`,
+  html: `{% for group in groups %}<h3>{{ group.title | capitalize }}</h3>
+<ul>{% for cause in group.causes %}<li>{{ cause }}</li>{% endfor %}{% if group.more > 0 %}<li>and {{ group.more }} more</li>{% endif %}</ul>
+<p><strong>What to do:</strong> {{ group.remedies | join: " " }}</p>{% endfor %}`,
+};
+
+const TEMPLATES: Record<MessageKind, { subject: string; paragraphs: Paragraph[] }> = {
   key: {
     subject: 'Your {{ products }} license key{% if licenses.size > 1 %}s{% endif %}',
     paragraphs: [
       GREETING,
       '{% if licenses.size > 1 %}Here are your license keys.{% else %}Here is your license key.{% endif %}',
-      'KEYS',
+      KEYS,
       'Paste {% if licenses.size > 1 %}each key into its{% else %}the key into the{% endif %} app when it asks for one, and keep this email: you will need the key again on a new machine.',
       'If anything does not work, reply to this email.',
     ],
@@ -38,27 +64,22 @@ const TEMPLATES: Record<MessageKind, { subject: string; paragraphs: string[] }> 
       'If this is a mistake, reply to this email.',
     ],
   },
+  findings: {
+    subject: 'Keyonce: {{ count }} new finding{% if count > 1 %}s{% endif %}',
+    paragraphs: [FINDINGS, 'Run keyonce findings to see all that are open.'],
+  },
 };
-
-const KEYS_AS_TEXT = `{% for license in licenses %}{{ license.product }} ({{ license.summary }})
-{{ license.key }}{% unless forloop.last %}
-
-{% endunless %}{% endfor %}`;
-
-const KEYS_AS_HTML = `{% for license in licenses %}
-<div style="margin:16px 0;padding:12px;border:1px solid #d0d5dd;border-radius:8px">
-<div><strong>{{ license.product }}</strong> ({{ license.summary }})</div>
-<div style="margin-top:8px;font:600 15px ui-monospace,Menlo,Consolas,monospace;user-select:all">{{ license.key }}</div>
-</div>{% endfor %}`;
 
 const plain = new Liquid({ cache: true, locale: 'en-US' });
 const escaping = new Liquid({ cache: true, locale: 'en-US', outputEscape: 'escape' });
 
 export async function render(kind: MessageKind, values: object): Promise<Rendered> {
   const { subject, paragraphs } = TEMPLATES[kind];
-  const text = paragraphs.map((paragraph) => (paragraph === 'KEYS' ? KEYS_AS_TEXT : paragraph)).join('\n\n');
+  const text = paragraphs
+    .map((paragraph) => (typeof paragraph === 'string' ? paragraph : paragraph.text))
+    .join('\n\n');
   const body = paragraphs
-    .map((paragraph) => (paragraph === 'KEYS' ? KEYS_AS_HTML : `<p>${paragraph}</p>`))
+    .map((paragraph) => (typeof paragraph === 'string' ? `<p>${paragraph}</p>` : paragraph.html))
     .join('\n');
   // Webmail drops the styles of <body>. The sizes keep a key on one line on a phone.
   const html = `<!doctype html>

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MINUTE } from '../platform/clock.js';
 import type { Config } from '../platform/config/config.js';
 import type { Prisma } from '../platform/database/database.js';
 import { timeField } from '../platform/http/fields.js';
@@ -40,4 +41,8 @@ export interface FindingCheck<Found extends Row = Row> {
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function minutesFrom(now: Date, minutes: number): Date {
+  return new Date(now.getTime() + minutes * MINUTE);
 }

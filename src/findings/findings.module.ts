@@ -1,7 +1,15 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
 import { AuditModule } from '../audit/audit.module.js';
+import { DeliveriesModule } from '../deliveries/deliveries.module.js';
+import { PaymentEventsModule } from '../payment-events/payment-events.module.js';
+import { Alerts } from './alerts.js';
 import { FindingsController } from './findings.controller.js';
 import { Findings } from './findings.js';
 
-@Module({ imports: [AuditModule], controllers: [FindingsController], providers: [Findings] })
+@Module({
+  imports: [AccountsModule, AuditModule, DeliveriesModule, PaymentEventsModule],
+  controllers: [FindingsController],
+  providers: [Alerts, Findings],
+})
 export class FindingsModule {}

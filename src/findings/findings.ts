@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { WebhookTally } from '../payment-events/webhook-tally.js';
 import { Clock, iso } from '../platform/clock.js';
 import { Config } from '../platform/config/config.js';
 import { Database, type Prisma } from '../platform/database/database.js';
 import { type Page, type PageQuery, toPage } from '../platform/http/page.js';
+import { reconciliationOverdue, webhookFailures } from './checks/intake.js';
+import { duplicateLicense, licenseWithoutPayment, paidOrderWithoutLicense } from './checks/invariants.js';
 import { keyNotSent } from './checks/licenses.js';
 import { unmappedPrice } from './checks/orders.js';
 import { mailNotConfigured, wrongMode } from './checks/setup.js';
@@ -10,7 +13,18 @@ import { stuckWork } from './checks/work.js';
 import type { Finding, FindingCheck, Row } from './finding.js';
 
 /** Causes come before their symptoms. */
-const CHECKS: FindingCheck[] = [mailNotConfigured, wrongMode, unmappedPrice, keyNotSent, stuckWork];
+const CHECKS: FindingCheck[] = [
+  mailNotConfigured,
+  wrongMode,
+  webhookFailures,
+  reconciliationOverdue,
+  duplicateLicense,
+  licenseWithoutPayment,
+  unmappedPrice,
+  paidOrderWithoutLicense,
+  keyNotSent,
+  stuckWork,
+];
 
 export const FINDING_KINDS = CHECKS.map((check) => check.kind);
 
@@ -18,11 +32,13 @@ export const FINDING_KINDS = CHECKS.map((check) => check.kind);
 export class Findings {
   constructor(
     private readonly database: Database,
+    private readonly tally: WebhookTally,
     private readonly config: Config,
     private readonly clock: Clock,
   ) {}
 
   async list(accountId: string, page: PageQuery & { kind?: string }): Promise<Page<Finding>> {
+    await this.tally.flush();
     // A finding's id, and so the cursor, is `kind:subject`.
     const start = Math.max(
       CHECKS.findIndex(({ kind }) => page.cursor?.startsWith(`${kind}:`)),

@@ -2,7 +2,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Deliveries, type MailRequest } from '../deliveries/deliveries.js';
 import { Clock } from '../platform/clock.js';
 import { Database, type License, type Prisma, type Transaction } from '../platform/database/database.js';
-import { newId } from '../platform/ids.js';
+import { found } from '../platform/http/problem.js';
 import { Log } from '../platform/log.js';
 import { emailKey } from '../platform/text.js';
 import { Backlog } from '../platform/work/backlog.js';
@@ -10,7 +10,7 @@ import type { WorkItem } from '../platform/work/work-kind.js';
 import { Workers } from '../platform/work/workers.js';
 import { readSnapshot } from '../providers/order-snapshot.js';
 import { entriesBetween, History, type Trigger } from './history.js';
-import { keyMail } from './license-mail.js';
+import { keyMails, noticeOf } from './license-mail.js';
 import { readLines } from './rules/grant-lines.js';
 import { type LicenseFacts, type Phase, readTimeline, timelineOf } from './rules/timeline.js';
 import { isUsable } from './rules/transitions.js';
@@ -24,6 +24,8 @@ const SOURCES = {
 } satisfies Prisma.LicenseInclude;
 
 type Loaded = Prisma.LicenseGetPayload<{ include: typeof SOURCES }>;
+
+export type Recomputed = License & { changed: boolean };
 
 /** The one place where a license's state is written, with its history and the emails that must follow. */
 @Injectable()
@@ -47,26 +49,50 @@ export class Recomputer implements OnModuleInit {
     await tx.$queryRaw`SELECT id FROM "License" WHERE id = ANY(${ids}) ORDER BY id FOR NO KEY UPDATE`;
   }
 
+  async locked(tx: Transaction, accountId: string, id: string): Promise<License> {
+    await this.lock(tx, [id]);
+    return found(await tx.license.findFirst({ where: { id, accountId } }), 'license');
+  }
+
   /** Licenses recomputed together share their emails. */
-  async recompute(tx: Transaction, accountId: string, ids: string[], trigger: Trigger): Promise<License[]> {
+  async recompute(
+    tx: Transaction,
+    accountId: string,
+    ids: string[],
+    trigger: Trigger,
+    { notify = true } = {},
+  ): Promise<Recomputed[]> {
     if (ids.length === 0) return [];
     await this.lock(tx, ids);
-    const licenses: License[] = [];
-    const mail: MailRequest[] = [];
-    for (const before of await tx.license.findMany({
+    const loaded = await tx.license.findMany({
       where: { id: { in: ids } },
       include: SOURCES,
       orderBy: { id: 'asc' },
-    })) {
+    });
+    const licenses: Recomputed[] = [];
+    const mail: MailRequest[] = [];
+    for (const before of loaded) {
       const after = await this.store(tx, before, trigger);
       licenses.push(after);
       mail.push(...keyMails(before, after));
+      const notice = notify && noticeOf(before.status, after, this.clock.now().getTime());
+      if (notice && (await this.sellerWants(tx, notice, after))) mail.push(notice);
     }
     await this.deliveries.request(tx, accountId, mail);
     return licenses;
   }
 
-  private async store(tx: Transaction, before: Loaded, trigger: Trigger): Promise<License> {
+  private async sellerWants(
+    tx: Transaction,
+    { message }: MailRequest,
+    { accountId, testMode }: License,
+  ): Promise<boolean> {
+    if (testMode && (await tx.connection.count({ where: { accountId, livemode: true } })) > 0) return false;
+    const account = await tx.account.findUniqueOrThrow({ where: { id: accountId } });
+    return message.kind === 'payment_problem' ? account.notifyPaymentProblem : account.notifyAccessEnded;
+  }
+
+  private async store(tx: Transaction, before: Loaded, trigger: Trigger): Promise<Recomputed> {
     const now = this.clock.now();
     const timeline = timelineOf(factsOf(before), now.getTime());
     const [phase, next] = timeline;
@@ -108,7 +134,7 @@ export class Recomputer implements OnModuleInit {
         new Date(next.from),
       );
     }
-    return after;
+    return { ...after, changed: entries.length > 0 || phase.paidThrough !== previous?.paidThrough };
   }
 
   /** The verdict has already followed the timeline. This writes down the move and sends its email. */
@@ -143,12 +169,4 @@ function factsOf(license: Loaded): LicenseFacts {
 function ownerOf(license: Loaded): Pick<License, 'email' | 'name'> {
   const order = license.grants.find((grant) => grant.orderId === license.orderId)?.order;
   return order && !license.ownerSetByStaff ? order : license;
-}
-
-function keyMails(before: Loaded, after: License): MailRequest[] {
-  return before.keys.flatMap((key) => {
-    const missedOldAddress = before.firstUsableAt && !key.sentAt && after.emailKey !== before.emailKey;
-    if (missedOldAddress) return [keyMail(`send-key:${key.id}:${newId('to')}`, after, key)];
-    return isUsable(after.status) ? [keyMail(`send-key:${key.id}`, after, key)] : [];
-  });
 }

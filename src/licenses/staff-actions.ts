@@ -3,7 +3,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { Deliveries } from '../deliveries/deliveries.js';
 import { Keys } from '../keys/keys.js';
 import { type License, lock, type Transaction } from '../platform/database/database.js';
-import { found, Problem } from '../platform/http/problem.js';
+import { Problem } from '../platform/http/problem.js';
 import { sha256 } from '../platform/secrets/vault.js';
 import { emailKey } from '../platform/text.js';
 import { Grants } from './grants.js';
@@ -76,7 +76,7 @@ export class StaffActions {
     id: string,
     { requestId, email }: { requestId: string; email?: string },
   ): Promise<License> {
-    let license = await this.locked(tx, accountId, id);
+    const license = await this.recomputer.locked(tx, accountId, id);
     if (!license.firstUsableAt) {
       throw new Problem(
         409,
@@ -97,23 +97,35 @@ export class StaffActions {
     ) {
       throw new Problem(422, KEY_REUSED);
     }
-    if (email && email !== license.email && !earlier) {
-      license = await tx.license.update({
-        where: { id },
-        data: { email, emailKey: emailKey(email), ownerSetByStaff: true },
-      });
-      await this.history.append(tx, license, 'staff', [
-        { cause: 'email_corrected', detail: 'Staff corrected the email address.' },
-      ]);
+    const licenses =
+      email && email !== license.email && !earlier ? await this.correct(tx, license, email) : [license];
+    const mail = [];
+    for (const each of licenses) {
+      mail.push(
+        keyMail(
+          each.id === id ? operationKey : `${operationKey}:${each.id}`,
+          each,
+          await this.keys.current(tx, each.id),
+        ),
+      );
     }
-    await this.deliveries.request(tx, accountId, [
-      keyMail(operationKey, license, await this.keys.current(tx, id)),
-    ]);
+    await this.deliveries.request(tx, accountId, mail);
     return license;
   }
 
-  private async locked(tx: Transaction, accountId: string, id: string): Promise<License> {
-    await this.recomputer.lock(tx, [id]);
-    return found(await tx.license.findFirst({ where: { id, accountId } }), 'license');
+  /** A wrong address was wrong for the whole purchase, so its other licenses are corrected too. */
+  private async correct(tx: Transaction, license: License, email: string): Promise<License[]> {
+    const order = license.orderId ? await tx.order.findUnique({ where: { id: license.orderId } }) : null;
+    const root = order?.parentId ?? order?.id;
+    const beside = root
+      ? [{ emailKey: license.emailKey, order: { OR: [{ id: root }, { parentId: root }] } }]
+      : [];
+    const corrected = await tx.license.updateManyAndReturn({
+      where: { OR: [{ id: license.id }, ...beside] },
+      data: { email, emailKey: emailKey(email), ownerSetByStaff: true },
+    });
+    const entry = { cause: 'email_corrected', detail: 'Staff corrected the email address.' };
+    for (const each of corrected) await this.history.append(tx, each, 'staff', [entry]);
+    return corrected.filter((each) => each.firstUsableAt);
   }
 }

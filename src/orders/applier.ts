@@ -21,7 +21,7 @@ import { emailKey } from '../platform/text.js';
 import { type OrderSnapshot, type Person, readSnapshot } from '../providers/order-snapshot.js';
 import { grantsFor } from './order-grants.js';
 import { Orders } from './orders.js';
-import { isSinceStart, reversalNotes } from './snapshot-changes.js';
+import { isSinceStart, isUnsettled, reversalNotes } from './snapshot-changes.js';
 
 interface Stored {
   order: Order;
@@ -48,7 +48,7 @@ export class Applier {
       const prices = await this.catalog.priceMap(tx, noted.accountId, snapshots.flatMap(pricesOf));
       const [main] = await tx.order.updateManyAndReturn({
         where: { id: noted.id, version: noted.version },
-        data: { version: { increment: 1 } },
+        data: { version: { increment: 1 }, syncedAt: this.clock.now() },
       });
       if (!main) return 'stale';
 
@@ -71,7 +71,13 @@ export class Applier {
       for (const { order, licenseIds, notes } of stored) {
         const own = licenses.filter((license) => licenseIds.includes(license.id));
         for (const license of own) await this.history.append(tx, license, 'sync', notes);
-        await this.orders.noteSync(tx, order, 'applied', decisionOf(order, own));
+        await this.orders.noteSync(
+          tx,
+          order,
+          'applied',
+          decisionOf(order, own),
+          order.id === main.id ? licenses.filter(({ changed }) => changed).length : 0,
+        );
       }
       if (stored.length === 0) await this.orders.noteSync(tx, main, 'applied', 'Nothing was bought.');
       return licenses;
@@ -132,6 +138,7 @@ export class Applier {
         issuable: isSinceStart(previous, snapshot, connection.startedAt) || undefined,
         entitled: isUsable(stateOf(cause)),
         syncedAt: now,
+        unsettledSince: isUnsettled(snapshot) ? (before.unsettledSince ?? now) : null,
       },
     });
 
@@ -148,7 +155,7 @@ export class Applier {
 }
 
 function pricesOf(snapshot: OrderSnapshot): string[] {
-  return [...new Set(snapshot.lines.map((line) => line.price))];
+  return [...new Set(snapshot.lines.filter((line) => line.quantity > 0).map((line) => line.price))];
 }
 
 /** The provider's current record, else the last we knew: a deleted customer has no email. */

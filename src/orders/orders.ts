@@ -3,8 +3,7 @@ import { Clock } from '../platform/clock.js';
 import type { Connection, Order, Sync, Transaction } from '../platform/database/database.js';
 import { newId } from '../platform/ids.js';
 import { Backlog } from '../platform/work/backlog.js';
-import type { OrderRef } from '../providers/order-snapshot.js';
-import type { OrderLead } from '../providers/provider.js';
+import type { OrderLead, OrderRef } from '../providers/order-snapshot.js';
 
 /** Knows orders by their provider's ids, and marks them as due for a sync. */
 @Injectable()
@@ -61,9 +60,10 @@ export class Orders {
     { id: orderId, accountId }: Order,
     outcome: Sync['outcome'],
     decision: string,
+    changed = 0,
   ): Promise<void> {
     await tx.sync.create({
-      data: { id: newId('syn'), accountId, orderId, outcome, decision, at: this.clock.now() },
+      data: { id: newId('syn'), accountId, orderId, outcome, decision, changed, at: this.clock.now() },
     });
   }
 }

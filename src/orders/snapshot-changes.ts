@@ -47,3 +47,10 @@ export function isSinceStart(before: OrderSnapshot | null, after: OrderSnapshot,
   if (paid && before && !firstPayment(before.payment)) return true;
   return (paid?.paidAt ?? after.placedAt) >= startedAt.getTime();
 }
+
+/** Whether it waits for a refund to go through, or for the first payment to arrive. */
+export function isUnsettled({ payment }: OrderSnapshot): boolean {
+  const bills = billsOf(payment);
+  if (bills.some((bill) => bill.refunds.some((refund) => refund.status === 'pending'))) return true;
+  return !firstPayment(payment) && bills.some((bill) => bill.status === 'open');
+}

@@ -4,12 +4,14 @@ import { OrdersModule } from '../orders/orders.module.js';
 import { ProvidersModule } from '../providers/providers.module.js';
 import { Locator } from './locator.js';
 import { PaymentEvents } from './payment-events.js';
+import { Pruner } from './pruner.js';
+import { WebhookTally } from './webhook-tally.js';
 import { WebhooksController } from './webhooks.controller.js';
 
 @Module({
   imports: [AccountsModule, OrdersModule, ProvidersModule],
   controllers: [WebhooksController],
-  providers: [PaymentEvents, Locator],
-  exports: [PaymentEvents],
+  providers: [PaymentEvents, Locator, Pruner, WebhookTally],
+  exports: [PaymentEvents, WebhookTally],
 })
 export class PaymentEventsModule {}

@@ -9,6 +9,7 @@ import { Answers, Public } from '../platform/http/route.js';
 import { Log } from '../platform/log.js';
 import { Providers } from '../providers/providers.js';
 import { PaymentEvents } from './payment-events.js';
+import { WebhookTally } from './webhook-tally.js';
 
 const receipt = z.object({ id: z.string(), duplicate: z.boolean() });
 type Receipt = z.output<typeof receipt>;
@@ -22,16 +23,17 @@ export class WebhooksController {
     private readonly accounts: Accounts,
     private readonly providers: Providers,
     private readonly events: PaymentEvents,
+    private readonly tally: WebhookTally,
     private readonly log: Log,
   ) {}
 
   @Post('stripe')
   @Answers(200, "Record a signed event for the default account's Stripe connection", receipt)
   async stripe(@Req() request: FastifyRequest): Promise<Receipt> {
-    const connection = await this.database.connection.findFirst({
-      where: { accountId: this.accounts.defaultId, provider: 'stripe', retiredAt: null },
-      orderBy: { id: 'asc' },
-    });
+    const accountId = this.accounts.defaultId;
+    const connection = await this.database.connection
+      .findFirst({ where: { accountId, provider: 'stripe', retiredAt: null }, orderBy: { id: 'asc' } })
+      .catch((error: unknown) => this.countFailure(accountId, error));
     // Not a 4xx: the fault is ours, and Stripe should try again.
     if (!connection)
       throw new Problem(503, 'Stripe is not connected. Set STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET.');
@@ -53,14 +55,24 @@ export class WebhooksController {
 
   private async receive(connection: Connection, request: FastifyRequest): Promise<Receipt> {
     const bytes = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
-    const event = this.providers.readWebhook(connection, request.headers, bytes);
-    const recorded = await this.events.record(connection, event, bytes);
-    this.log.info('webhook recorded', {
-      requestId: request.id,
-      eventId: event.eventId,
-      type: event.type,
-      duplicate: recorded.duplicate,
-    });
-    return recorded;
+    try {
+      const event = this.providers.readWebhook(connection, request.headers, bytes);
+      const { id, duplicate } = await this.events.record(connection, event, bytes);
+      this.tally.count(connection.accountId, duplicate ? 'duplicate' : 'accepted');
+      this.log.info('webhook recorded', {
+        requestId: request.id,
+        eventId: event.eventId,
+        type: event.type,
+        duplicate,
+      });
+      return { id, duplicate };
+    } catch (error) {
+      return this.countFailure(connection.accountId, error);
+    }
+  }
+
+  private countFailure(accountId: string, error: unknown): never {
+    this.tally.count(accountId, error instanceof Problem ? 'rejected' : 'failed');
+    throw error;
   }
 }

@@ -1,3 +1,5 @@
+import { setTimeout } from 'node:timers/promises';
+
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
@@ -12,6 +14,10 @@ export class Clock {
   /** The time `milliseconds` from now; negative for the past. */
   after(milliseconds: number): Date {
     return new Date(this.now().getTime() + milliseconds);
+  }
+
+  sleep(milliseconds: number): Promise<void> {
+    return setTimeout(milliseconds);
   }
 }
 

@@ -3,6 +3,7 @@ import { Clock } from './clock.js';
 import { Config } from './config/config.js';
 import { Database } from './database/database.js';
 import { Log } from './log.js';
+import { Metrics } from './metrics.js';
 import { Vault } from './secrets/vault.js';
 import { Backlog } from './work/backlog.js';
 import { JobQueue } from './work/job-queue.js';
@@ -29,6 +30,7 @@ export class PlatformModule {
       { provide: Database, useValue: database },
       { provide: Vault, useValue: vault },
       { provide: JobQueue, useValue: queue },
+      Metrics,
       Backlog,
       Workers,
       Relay,

@@ -70,6 +70,11 @@ export interface OrderRef {
   id: string;
 }
 
+export interface OrderLead extends OrderRef {
+  /** A bill of the order that has a refund or a dispute. */
+  flaggedBill?: string;
+}
+
 export interface OrderSnapshot {
   ref: OrderRef;
   placedAt: number;

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Credentials } from '../accounts/connections.js';
-import type { OrderRef, OrderSnapshot } from './order-snapshot.js';
+import type { OrderLead, OrderRef, OrderSnapshot } from './order-snapshot.js';
+import type { Scanner } from './scan.js';
 
 /** The little that is taken from a webhook. Everything else is fetched. */
 export interface IncomingEvent {
@@ -12,11 +13,6 @@ export interface IncomingEvent {
   subjectId: string | null;
   livemode: boolean | null;
   email: string | null;
-}
-
-export interface OrderLead extends OrderRef {
-  /** A bill of the order that has a refund or a dispute. */
-  flaggedBill?: string;
 }
 
 export interface FetchRequest extends OrderRef {
@@ -49,6 +45,8 @@ export interface ProviderClient {
   /** The order first, then any one-time orders that were bought beside it. Empty if nothing was bought. */
   fetchOrder(request: FetchRequest): Promise<OrderSnapshot[]>;
 
+  scanner(): Scanner;
+
   diagnose(webhookUrls: string[]): Promise<Diagnosis>;
 }
 
@@ -56,5 +54,5 @@ export interface Provider {
   /** Verifies a webhook's signature on its raw bytes. Throws a 400 problem if it cannot be trusted or read. */
   readWebhook(credentials: Credentials, headers: IncomingHttpHeaders, body: Buffer): IncomingEvent;
 
-  connect(credentials: Credentials): ProviderClient;
+  connect(credentials: Credentials, livemode: boolean): ProviderClient;
 }

@@ -28,7 +28,7 @@ export class Providers {
   client(connection: Connection): ProviderClient {
     const kept = this.clients.get(connection.id);
     if (kept?.credentials === connection.credentials) return kept.client;
-    const client = this.of(connection).connect(this.connections.credentials(connection));
+    const client = this.of(connection).connect(this.connections.credentials(connection), connection.livemode);
     this.clients.set(connection.id, { credentials: connection.credentials, client });
     return client;
   }

@@ -6,6 +6,7 @@ import { Orders } from '../orders/orders.js';
 import { type Page, pageOf } from '../platform/http/page.js';
 import { Answers } from '../platform/http/route.js';
 import { Search, type SearchQuery, searchQuery } from './search.js';
+import { Trace, traceView, type TraceView } from './trace.js';
 import { orderView, type OrderView, viewOrder } from './views.js';
 
 @ApiTags('Support')
@@ -15,6 +16,7 @@ export class OrdersController {
   constructor(
     private readonly search: Search,
     private readonly orders: Orders,
+    private readonly trace: Trace,
     private readonly audit: Audit,
   ) {}
 
@@ -31,6 +33,12 @@ export class OrdersController {
   @Answers(200, "Read an order, by our id or the provider's", orderView)
   async read(@Caller() { accountId }: Staff, @Param('id') id: string): Promise<OrderView> {
     return viewOrder(await this.search.order(accountId, id));
+  }
+
+  @Get(':id/trace')
+  @Answers(200, "Read an order's whole story: webhooks, syncs, operations, moves and emails", traceView)
+  async readTrace(@Caller() { accountId }: Staff, @Param('id') id: string): Promise<TraceView> {
+    return this.trace.ofOrder(await this.search.order(accountId, id));
   }
 
   @Post(':id/sync')

@@ -29,7 +29,13 @@ const newPlan = z.strictObject({
   ...termsSchema.partial().shape,
 });
 const planChange = z
-  .strictObject({ name: nameField, prices: pricesField, archived: z.boolean(), ...termsSchema.shape })
+  .strictObject({
+    name: nameField,
+    prices: pricesField,
+    archived: z.boolean(),
+    applyToPastSales: z.boolean().describe("Give licenses already sold the plan's new terms too."),
+    ...termsSchema.shape,
+  })
   .partial();
 const planQuery = catalogQuery.extend({ productId: idField.optional() });
 
@@ -102,7 +108,7 @@ export class PlansController {
   }
 
   @Patch(':id')
-  @Answers(200, 'Change, archive or restore a plan. Past sales keep their terms', planView)
+  @Answers(200, 'Change, archive or restore a plan. Past sales keep their terms unless asked', planView)
   async change(
     @Caller() staff: Staff,
     @Param('id') id: string,

@@ -97,7 +97,9 @@ export class Search {
     const reaches = [];
     if (email) {
       const mine = { emailKey: emailKey(email) };
-      reaches.push({ ...(await this.reach(accountId, [mine], mine)), own: [mine] });
+      const { orders, matched } = await this.reach(accountId, [mine], mine);
+      // A license that has passed to someone else is no longer this address's, though its order is.
+      reaches.push({ orders, licenses: matched, own: [mine] });
     }
     if (id) {
       const orders = [{ id }, { providerOrderId: id }, { references: { has: id } }];
@@ -119,7 +121,7 @@ export class Search {
     accountId: string,
     orderMatches: Prisma.OrderWhereInput[],
     licenseMatch: Prisma.LicenseWhereInput,
-  ): Promise<Reach> {
+  ): Promise<Reach & { matched: string[] }> {
     const select = { id: true, grants: { select: { orderId: true, licenseId: true } } };
     const orders =
       orderMatches.length > 0
@@ -136,6 +138,7 @@ export class Search {
     return {
       orders: [...orderIds, ...children.flatMap((child) => child.parentId ?? [])],
       licenses: grants.map((grant) => grant.licenseId),
+      matched: licenses.map((license) => license.id),
     };
   }
 }

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
 import { AuditModule } from '../audit/audit.module.js';
 import { CatalogModule } from '../catalog/catalog.module.js';
 import { DeliveriesModule } from '../deliveries/deliveries.module.js';
@@ -6,6 +7,7 @@ import { KeysModule } from '../keys/keys.module.js';
 import { LicensesModule } from '../licenses/licenses.module.js';
 import { OrdersModule } from '../orders/orders.module.js';
 import { PaymentEventsModule } from '../payment-events/payment-events.module.js';
+import { AdjustmentsController } from './adjustments.controller.js';
 import { EventsController } from './events.controller.js';
 import { LicensesController } from './licenses.controller.js';
 import { OrdersController } from './orders.controller.js';
@@ -13,10 +15,13 @@ import { PlansController } from './plans.controller.js';
 import { ProductsController } from './products.controller.js';
 import { SearchController } from './search.controller.js';
 import { Search } from './search.js';
+import { SettingsController } from './settings.controller.js';
+import { Trace } from './trace.js';
 import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
 
 @Module({
   imports: [
+    AccountsModule,
     AuditModule,
     CatalogModule,
     DeliveriesModule,
@@ -30,10 +35,12 @@ import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
     PlansController,
     UnlicensedPricesController,
     LicensesController,
+    AdjustmentsController,
     OrdersController,
     EventsController,
     SearchController,
+    SettingsController,
   ],
-  providers: [Search],
+  providers: [Search, Trace],
 })
 export class SupportModule {}

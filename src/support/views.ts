@@ -26,6 +26,9 @@ export const licenseView = publicLicenseView
     orderId: z.string().nullable(),
     providerOrderId: z.string().nullable(),
     testMode: z.boolean(),
+    hold: z.enum(['suspended', 'revoked']).nullable(),
+    extendedUntil: timeField.nullable(),
+    keptAfterRefund: z.boolean(),
     keySentAt: timeField.nullable(),
     createdAt: timeField,
   })
@@ -46,6 +49,9 @@ export function viewLicense(license: LicenseRow, now: Date): LicenseView {
     orderId: license.orderId,
     providerOrderId: license.order?.providerOrderId ?? null,
     testMode: license.testMode,
+    hold: license.hold,
+    extendedUntil: iso(license.extendedUntil),
+    keptAfterRefund: license.keptAfterRefund,
     keySentAt: iso(license.keys[0]?.sentAt ?? null),
     createdAt: iso(license.createdAt),
   };

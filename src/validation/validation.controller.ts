@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Clock } from '../platform/clock.js';
 import { idField } from '../platform/http/fields.js';
 import { Answers, Public } from '../platform/http/route.js';
+import { Metrics } from '../platform/metrics.js';
 import { KeyLookup } from './key-lookup.js';
 import { verdict, type Verdict, verdictView } from './verdict.js';
 
@@ -18,6 +19,7 @@ const keyRequest = z.object({
 export class ValidationController {
   constructor(
     private readonly lookup: KeyLookup,
+    private readonly metrics: Metrics,
     private readonly clock: Clock,
   ) {}
 
@@ -26,6 +28,8 @@ export class ValidationController {
   async validate(
     @Body({ schema: keyRequest }) { key, productId }: z.output<typeof keyRequest>,
   ): Promise<Verdict> {
-    return verdict(key, await this.lookup.find(key, productId), this.clock.now().getTime());
+    const answer = verdict(key, await this.lookup.find(key, productId), this.clock.now().getTime());
+    this.metrics.verdicts.inc({ code: answer.code });
+    return answer;
   }
 }

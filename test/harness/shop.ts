@@ -45,7 +45,14 @@ export class Shop extends Storefront {
   /** Waits until no work is running or due. Work that waits for a later time, a retry included, is left. */
   async settle() {
     await this.server.app.get(Relay).sweep();
-    const busy = () => ({ OR: [{ status: 'running' as const }, { dueAt: { lte: this.clock.now() } }] });
+    // Work asked for between reading the clock and running the query is due a moment after `now`.
+    const busy = () => ({
+      OR: [
+        { status: 'running' as const },
+        { dueAt: { lte: this.clock.now() } },
+        { failingSince: null, dueAt: { lte: this.clock.after(1000) } },
+      ],
+    });
     await until(async () => (await this.database.work.count({ where: busy() })) === 0);
   }
 

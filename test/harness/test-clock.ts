@@ -8,6 +8,11 @@ export class TestClock extends Clock {
     return new Date(Date.now() + this.offset);
   }
 
+  /** Lets the time pass without spending it. */
+  override async sleep(milliseconds: number) {
+    this.advance(milliseconds);
+  }
+
   advance(milliseconds: number) {
     this.offset += milliseconds;
   }

@@ -1,9 +1,8 @@
-import { MINUTE } from '../../platform/clock.js';
 import { sql } from '../../platform/database/database.js';
-import type { FindingCheck, Row } from '../finding.js';
+import { type FindingCheck, minutesFrom, type Row } from '../finding.js';
 
 /** A key that is simply on its way is not a finding. */
-const TIME_TO_SEND = 10 * MINUTE;
+const MINUTES_TO_SEND = 10;
 
 interface UnsentKey extends Row {
   email: string | null;
@@ -32,7 +31,7 @@ export const keyNotSent: FindingCheck<UnsentKey> = {
       AND l.status IN ('active', 'past_due')
       AND NOT (l."testMode" AND EXISTS (SELECT FROM "Connection" WHERE "accountId" = l."accountId" AND livemode))
       AND (mail.status IS DISTINCT FROM 'pending' OR mail.answer IS NOT NULL
-        OR GREATEST(k."createdAt", l."firstUsableAt") < ${new Date(now.getTime() - TIME_TO_SEND)})`,
+        OR GREATEST(k."createdAt", l."firstUsableAt") < ${minutesFrom(now, -MINUTES_TO_SEND)})`,
   describe: (row) => ({
     ...whyUnsent(row),
     licenseId: row.subject,

@@ -1,17 +1,20 @@
-import { MINUTE } from '../../platform/clock.js';
 import { sql } from '../../platform/database/database.js';
 import type { WorkKind } from '../../platform/work/work-kind.js';
-import { counted, type FindingCheck, type Row } from '../finding.js';
+import { counted, type FindingCheck, minutesFrom, type Row } from '../finding.js';
 
 const FAILURES = 5;
-const LONGEST_DELAY = 15 * MINUTE;
+const MINUTES_OF_DELAY = 15;
 
 const WORK_NAMES: Record<WorkKind, string> = {
   locate: 'Finding the order of event',
   sync: 'Syncing order',
   remap: 'Applying a price change',
   refresh: 'Updating license',
+  reterm: 'Updating the past sales of plan',
   deliver: 'Sending email',
+  reconcile: 'Reconciling connection',
+  check: 'Checking account',
+  prune: 'Deleting the old events of account',
 };
 
 /** Every key in the email has gone out in a later one, so nobody waits for it any more. */
@@ -38,7 +41,7 @@ export const stuckWork: FindingCheck<Stuck> = {
     FROM "Work" w
     WHERE "accountId" = ${accountId} AND (kind <> 'deliver' OR ${config.mail !== undefined}) AND (
       "failingSince" IS NOT NULL AND (status = 'failed' OR attempts >= ${FAILURES})
-      OR kind = ANY(${Object.keys(WORK_NAMES)}) AND "dueAt" < ${new Date(now.getTime() - LONGEST_DELAY)})
+      OR kind = ANY(${Object.keys(WORK_NAMES)}) AND "dueAt" < ${minutesFrom(now, -MINUTES_OF_DELAY)})
       AND NOT (kind = 'deliver' AND ${RESENT})`,
   describe: ({ subject: workId, kind, subjectId, status, attempts, lastError }) => {
     const what = `${WORK_NAMES[kind]} ${subjectId}`;

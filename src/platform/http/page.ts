@@ -36,3 +36,13 @@ export function toPage<Row extends { id: string }, T>(
   const shown = rows.slice(0, limit);
   return { data: shown.map(view), nextCursor: rows.length > limit ? (shown.at(-1)?.id ?? null) : null };
 }
+
+/** As `toPage`, for a view that reads more rows. */
+export async function toLoadedPage<Row extends { id: string }, T>(
+  rows: Row[],
+  query: PageQuery,
+  view: (row: Row) => Promise<T>,
+): Promise<Page<T>> {
+  const { data, nextCursor } = toPage(rows, query, view);
+  return { data: await Promise.all(data), nextCursor };
+}

@@ -39,6 +39,11 @@ export class Backlog {
       ON CONFLICT (id) DO UPDATE SET status = 'pending', "dueAt" = EXCLUDED."dueAt" WHERE w."dueAt" IS NULL`;
   }
 
+  /** For work whose subject is being deleted. */
+  async forget(tx: Transaction, ids: string[]): Promise<void> {
+    await tx.work.deleteMany({ where: { id: { in: ids } } });
+  }
+
   /** Takes the lease on a row that is due, or whose last worker has stopped renewing it. */
   async claim(id: string): Promise<Work | undefined> {
     const [work] = await this.database.$queryRaw<Work[]>`
@@ -62,7 +67,7 @@ export class Backlog {
   async fail(work: Work, lastError: string): Promise<Date | null> {
     const now = this.clock.now();
     const failingSince = work.failingSince ?? now;
-    const delay = retryDelay(now.getTime() - failingSince.getTime(), Math.random());
+    const delay = retryDelay(work.kind, now.getTime() - failingSince.getTime(), Math.random());
     const dueAt = delay === null ? null : this.clock.after(delay);
     await this.release(work, { dueAt, attempts: work.attempts + 1, failingSince, lastError });
     return dueAt;

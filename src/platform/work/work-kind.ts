@@ -1,6 +1,10 @@
 import { DAY, MINUTE, SECOND } from '../clock.js';
 
-export type WorkKind = 'locate' | 'sync' | 'remap' | 'refresh' | 'deliver';
+export type WorkKind =
+  'locate' | 'sync' | 'remap' | 'refresh' | 'reterm' | 'deliver' | 'reconcile' | 'check' | 'prune';
+
+/** Scheduled work never runs out of retries: nothing else would start it again. */
+const RECURRING: readonly string[] = ['reconcile', 'check', 'prune'] satisfies WorkKind[];
 
 export interface WorkItem {
   accountId: string;
@@ -25,7 +29,7 @@ export function workId(kind: WorkKind, subjectId: string): string {
  * How long to wait after failing for `failingFor` milliseconds, or null to give up.
  * The wait is a share of the outage so far: a blip costs a second, a day costs few attempts.
  */
-export function retryDelay(failingFor: number, jitter: number): number | null {
-  if (failingFor >= RETRY_FOR) return null;
+export function retryDelay(kind: string, failingFor: number, jitter: number): number | null {
+  if (failingFor >= RETRY_FOR && !RECURRING.includes(kind)) return null;
   return Math.round(Math.min(Math.max(failingFor / 3, SECOND), LONGEST_WAIT) * (0.75 + jitter / 4));
 }

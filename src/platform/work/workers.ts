@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Log } from '../log.js';
+import { Metrics } from '../metrics.js';
 import { errorText } from '../text.js';
 import { Backlog } from './backlog.js';
 import { JobQueue } from './job-queue.js';
@@ -13,6 +14,7 @@ export class Workers {
   constructor(
     private readonly backlog: Backlog,
     private readonly queue: JobQueue,
+    private readonly metrics: Metrics,
     private readonly log: Log,
   ) {}
 
@@ -48,7 +50,9 @@ export class Workers {
     }, LEASE / 3);
     try {
       await this.backlog.succeed(work, await handler.run(work));
+      this.metrics.work.inc({ kind: work.kind, result: 'done' });
     } catch (error) {
+      this.metrics.work.inc({ kind: work.kind, result: 'failed' });
       const retryAt = await this.backlog.fail(work, errorText(error));
       if (retryAt) this.log.warn('work failed and will be retried', { error, retryAt });
       else this.log.error('work ran out of retries', { error });

@@ -20,7 +20,7 @@ const READS: [permission: string, read: (stripe: Stripe) => Promise<unknown>][] 
   ['Events', (stripe) => stripe.events.list(ONE)],
 ];
 
-export async function diagnose(stripe: Stripe, webhookUrls: string[]): Promise<Diagnosis> {
+export async function diagnose(stripe: Stripe, webhookUrls: string[], livemode: boolean): Promise<Diagnosis> {
   const checks: Check[] = [];
   for (const [permission, read] of READS) {
     const name = `Stripe: read ${permission}`;
@@ -41,7 +41,7 @@ export async function diagnose(stripe: Stripe, webhookUrls: string[]): Promise<D
   }
   const prices = await unlessForbidden(pricesOnSale(stripe));
   const endpoints = await unlessForbidden(all(stripe.webhookEndpoints.list(PAGE)));
-  checks.push({ name: 'Stripe: webhook endpoint', ...endpointHealth(endpoints, webhookUrls) });
+  checks.push({ name: 'Stripe: webhook endpoint', ...endpointHealth(endpoints, webhookUrls, livemode) });
   return { checks, prices: prices ?? [], requiredEvents: REQUIRED_EVENTS };
 }
 
@@ -61,12 +61,18 @@ async function pricesOnSale(stripe: Stripe): Promise<PriceOnSale[]> {
 function endpointHealth(
   endpoints: Stripe.WebhookEndpoint[] | undefined,
   urls: string[],
+  livemode: boolean,
 ): Omit<Check, 'name'> {
   if (!endpoints)
     return { ok: true, detail: 'not checked: the key cannot read Webhook Endpoints, which is optional' };
   const endpoint = endpoints.find(({ url }) => urls.includes(url));
   if (!endpoint) {
     const local = urls.every((url) => url.startsWith('http:'));
+    if (local && livemode)
+      return {
+        ok: false,
+        detail: 'Live webhooks need HTTPS. Set PUBLIC_URL to the address that Stripe can reach.',
+      };
     return local
       ? { ok: true, detail: `none is registered; forward events with: stripe listen --forward-to ${urls[0]}` }
       : {

@@ -3,6 +3,8 @@ import type { Bill, OrderLine, OrderSnapshot } from '../order-snapshot.js';
 import { all, idOf, PAGE, person, text, time, translate } from './fields.js';
 import { paymentId, paymentsOf, reversalsOf } from './reversals.js';
 
+const FORGIVEN = ['user_forgiven', 'subscription_paused'];
+
 export interface ReadInvoice {
   invoice: Stripe.Invoice;
   bill: Bill;
@@ -48,7 +50,8 @@ export async function readInvoice(
 
 export function billStatus(invoice: Stripe.Invoice): Bill['status'] {
   const presented = invoice.attempted || invoice.collection_method === 'send_invoice';
-  const dropped = invoice.attempted ? 'failed' : 'waived';
+  const forgiven = FORGIVEN.includes(invoice.status_details?.uncollectible?.reason ?? '');
+  const dropped = invoice.attempted && !forgiven ? 'failed' : 'waived';
   return translate<Bill['status']>(
     {
       draft: 'upcoming',

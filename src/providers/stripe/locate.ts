@@ -1,6 +1,6 @@
 import type Stripe from 'stripe';
 import { SECOND } from '../../platform/clock.js';
-import type { OrderLead } from '../provider.js';
+import type { OrderLead } from '../order-snapshot.js';
 import { isMissing } from './errors.js';
 import { subjectOf } from './event-types.js';
 import { all, idOf, PAGE, time } from './fields.js';

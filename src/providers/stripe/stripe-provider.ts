@@ -5,23 +5,38 @@ import { diagnose } from './diagnose.js';
 import { explained } from './errors.js';
 import { fetchOrder } from './fetch-order.js';
 import { locate } from './locate.js';
+import { PacedClient } from './paced-client.js';
+import { scanPage } from './scan.js';
 import { readWebhook } from './webhook.js';
 
 export function stripeProvider(apiBase: URL | undefined, clock: Clock): Provider {
   return {
     readWebhook,
-    connect({ secretKey }) {
-      const stripe = new Stripe(secretKey, {
+    connect({ secretKey }, livemode) {
+      const options = {
         ...(apiBase && address(apiBase)),
         // Retries belong to the row of work, where they survive a restart and hold no worker.
         maxNetworkRetries: 0,
         timeout: 20 * SECOND,
         telemetry: false,
-      });
+      };
+      const stripe = new Stripe(secretKey, options);
       return {
         locate: (event) => explained(locate(stripe, event, clock.now())),
         fetchOrder: (request) => explained(fetchOrder(stripe, request)),
-        diagnose: (webhookUrls) => diagnose(stripe, webhookUrls),
+        scanner() {
+          const httpClient = new PacedClient(clock);
+          const paced = new Stripe(secretKey, { ...options, httpClient });
+          return {
+            page: (since, cursor) => explained(scanPage(paced, since, cursor, clock.now())),
+            get requests() {
+              return httpClient.requests;
+            },
+            // A sync takes about seven reads. Stripe allows 100 a second, or 25 in a sandbox.
+            syncGap: livemode ? SECOND / 8 : SECOND / 2,
+          };
+        },
+        diagnose: (webhookUrls) => diagnose(stripe, webhookUrls, livemode),
       };
     },
   };

@@ -1,0 +1,52 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Accounts } from '../accounts/accounts.js';
+import { Clock, DAY, HOUR } from '../platform/clock.js';
+import { Database } from '../platform/database/database.js';
+import { Backlog } from '../platform/work/backlog.js';
+import { workId } from '../platform/work/work-kind.js';
+import { Workers } from '../platform/work/workers.js';
+
+const BATCH = 1000;
+
+/** Deletes stored events, only for a seller who has set how long to keep them. */
+@Injectable()
+export class Pruner implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly accounts: Accounts,
+    private readonly backlog: Backlog,
+    private readonly workers: Workers,
+    private readonly clock: Clock,
+  ) {}
+
+  async onApplicationBootstrap(): Promise<void> {
+    this.workers.handle('prune', { concurrency: 1, run: ({ accountId }) => this.prune(accountId) });
+    const accountId = this.accounts.defaultId;
+    await this.backlog.schedule('prune', { accountId, subjectId: accountId }, this.clock.after(HOUR));
+  }
+
+  private async prune(accountId: string): Promise<Date> {
+    const { eventRetentionDays } = await this.accounts.get(accountId);
+    if (eventRetentionDays === null) return this.clock.after(DAY);
+    // An event whose order has not been found yet is unfinished work, however old.
+    const expired = await this.database.paymentEvent.findMany({
+      where: {
+        accountId,
+        outcome: { not: 'received' },
+        receivedAt: { lt: this.clock.after(-eventRetentionDays * DAY) },
+      },
+      select: { id: true },
+      orderBy: { id: 'asc' },
+      take: BATCH,
+    });
+    const ids = expired.map(({ id }) => id);
+    await this.database.transaction(async (tx) => {
+      await tx.paymentEvent.deleteMany({ where: { id: { in: ids } } });
+      await this.backlog.forget(
+        tx,
+        ids.map((id) => workId('locate', id)),
+      );
+    });
+    return this.clock.after(ids.length === BATCH ? 0 : DAY);
+  }
+}

@@ -1,0 +1,99 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Orders } from '../orders/orders.js';
+import { Clock } from '../platform/clock.js';
+import { type Connection, Database, type Transaction } from '../platform/database/database.js';
+import { newId } from '../platform/ids.js';
+import { Log } from '../platform/log.js';
+import { Backlog } from '../platform/work/backlog.js';
+import { Workers } from '../platform/work/workers.js';
+import { Providers } from '../providers/providers.js';
+import { Differences, type Suspect } from './differences.js';
+import { nextNight, Reconciliations, type Started } from './reconciliations.js';
+
+/** Works through a run one page at a time. Each page commits with the cursor, so a crash costs at most a page. */
+@Injectable()
+export class Reconciler implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly reconciliations: Reconciliations,
+    private readonly differences: Differences,
+    private readonly providers: Providers,
+    private readonly orders: Orders,
+    private readonly backlog: Backlog,
+    private readonly workers: Workers,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  async onApplicationBootstrap(): Promise<void> {
+    this.workers.handle('reconcile', { concurrency: 2, run: ({ subjectId }) => this.advance(subjectId) });
+    for (const { id, accountId } of await this.database.connection.findMany({ where: { retiredAt: null } })) {
+      await this.backlog.schedule('reconcile', { accountId, subjectId: id }, nextNight(this.clock.now()));
+    }
+  }
+
+  private async advance(connectionId: string): Promise<Date | undefined> {
+    const connection = await this.database.connection.findUniqueOrThrow({ where: { id: connectionId } });
+    if (connection.retiredAt) return undefined;
+    const run = await this.reconciliations.next(connection);
+    if (!run) return nextNight(this.clock.now());
+
+    const scanner = this.providers.client(connection).scanner();
+    const { list, sightings, next } = await scanner.page(run.since, run.cursor);
+    const suspects = await this.differences.among(sightings, connection, run.since);
+    if (next === null) suspects.push(...(await this.differences.unsettled(connection)));
+
+    const checked = run.checked as Record<string, number>;
+    await this.database.transaction(async (tx) => {
+      const { count } = await tx.reconciliation.updateMany({
+        where: { id: run.id, cursor: run.cursor, finishedAt: null },
+        data: {
+          cursor: next,
+          checked: { ...checked, [list]: (checked[list] ?? 0) + sightings.length },
+          requests: { increment: scanner.requests },
+          finishedAt: next === null ? this.clock.now() : null,
+        },
+      });
+      // Zero: a worker that took over our lease has read this page already.
+      if (count === 1) await this.follow(tx, run, connection, suspects, scanner.syncGap);
+    });
+    if (next === null)
+      this.log.info('reconciliation finished', { reconciliationId: run.id, dryRun: run.dryRun });
+    return this.clock.now();
+  }
+
+  /** Notes each order, and has it synced. The syncs are spread out to keep within the provider's rate limit. */
+  private async follow(
+    tx: Transaction,
+    run: Started,
+    connection: Connection,
+    suspects: Suspect[],
+    gap: number,
+  ): Promise<void> {
+    const now = this.clock.now();
+    let nextSyncAt = Math.max(run.nextSyncAt?.getTime() ?? 0, now.getTime());
+    for (const { lead, reason } of suspects.toSorted((a, b) => a.lead.id.localeCompare(b.lead.id))) {
+      const identity = { reconciliationId: run.id, providerOrderId: lead.id };
+      const earlier = await tx.difference.findUnique({
+        where: { reconciliationId_providerOrderId: identity },
+      });
+      const order = run.dryRun
+        ? undefined
+        : await this.orders.follow(tx, connection, lead, new Date(nextSyncAt));
+      if (earlier) continue;
+      nextSyncAt += gap;
+      await tx.difference.create({
+        data: {
+          id: newId('dif'),
+          accountId: run.accountId,
+          ...identity,
+          orderId: order?.id,
+          reason,
+          at: now,
+        },
+      });
+    }
+    if (suspects.length > 0)
+      await tx.reconciliation.update({ where: { id: run.id }, data: { nextSyncAt: new Date(nextSyncAt) } });
+  }
+}

@@ -1,0 +1,101 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { Connections } from '../accounts/connections.js';
+import { Caller, type Staff } from '../accounts/staff.js';
+import { Audit } from '../audit/audit.js';
+import { Database, type Reconciliation } from '../platform/database/database.js';
+import {
+  newestFirst,
+  type Page,
+  pageOf,
+  type PageQuery,
+  pageQuery,
+  toLoadedPage,
+} from '../platform/http/page.js';
+import { found, Problem } from '../platform/http/problem.js';
+import { Answers } from '../platform/http/route.js';
+import { Reconciliations } from './reconciliations.js';
+import {
+  differenceView,
+  type DifferenceView,
+  reconciliationView,
+  type ReconciliationView,
+  Report,
+} from './report.js';
+
+const runRequest = z.strictObject({
+  dryRun: z.boolean().default(false).describe('Report the differences and sync nothing.'),
+});
+
+@ApiTags('Reconciliation')
+@ApiBearerAuth()
+@Controller('v1/reconciliations')
+export class ReconciliationsController {
+  constructor(
+    private readonly database: Database,
+    private readonly connections: Connections,
+    private readonly reconciliations: Reconciliations,
+    private readonly report: Report,
+    private readonly audit: Audit,
+  ) {}
+
+  @Post()
+  @Answers(202, 'Look for what no webhook told us, and have those orders synced', reconciliationView)
+  async start(
+    @Caller() staff: Staff,
+    // A `?dryRun=true` that was ignored would start a real run.
+    @Query({ schema: z.strictObject({}) }) _query: object,
+    @Body({ schema: runRequest }) body: z.output<typeof runRequest>,
+  ): Promise<ReconciliationView> {
+    const [connection] = await this.connections.current(staff.accountId);
+    if (!connection)
+      throw new Problem(409, 'Stripe is not connected. Set STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET.');
+    return this.report.of(
+      await this.audit.act(staff, 'reconciliation.start', body, (tx) =>
+        this.reconciliations.request(tx, connection, body),
+      ),
+    );
+  }
+
+  @Get()
+  @Answers(200, 'List runs, newest first', pageOf(reconciliationView))
+  async list(
+    @Caller() { accountId }: Staff,
+    @Query({ schema: pageQuery }) query: PageQuery,
+  ): Promise<Page<ReconciliationView>> {
+    return toLoadedPage(
+      await this.database.reconciliation.findMany(newestFirst(query, { accountId })),
+      query,
+      (run) => this.report.of(run),
+    );
+  }
+
+  @Get(':id')
+  @Answers(200, 'Read what a run checked and changed', reconciliationView)
+  async read(@Caller() staff: Staff, @Param('id') id: string): Promise<ReconciliationView> {
+    return this.report.of(await this.find(staff, id));
+  }
+
+  @Get(':id/differences')
+  @Answers(200, 'List the orders that a run found out of date', pageOf(differenceView))
+  async differences(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Query({ schema: pageQuery }) query: PageQuery,
+  ): Promise<Page<DifferenceView>> {
+    const { id: reconciliationId } = await this.find(staff, id);
+    return toLoadedPage(
+      await this.database.difference.findMany(newestFirst(query, { reconciliationId })),
+      query,
+      (row) => this.report.explain(row),
+    );
+  }
+
+  private async find({ accountId }: Staff, id: string): Promise<Reconciliation> {
+    return found(
+      await this.database.reconciliation.findFirst({ where: { id, accountId } }),
+      'reconciliation',
+    );
+  }
+}

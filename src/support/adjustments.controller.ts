@@ -1,0 +1,147 @@
+import { Body, Controller, Param, Post } from '@nestjs/common';
+import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { Caller, type Staff } from '../accounts/staff.js';
+import { Audit } from '../audit/audit.js';
+import { seatsField } from '../catalog/terms.js';
+import { withoutKeys } from '../keys/key-format.js';
+import { type Adjustment, Adjustments } from '../licenses/adjustments.js';
+import { emailField, nameField, timeField } from '../platform/http/fields.js';
+import { Answers } from '../platform/http/route.js';
+import { Search } from './search.js';
+import { licenseView, type LicenseView } from './views.js';
+
+const plain = z.strictObject({
+  reason: z
+    .string()
+    .trim()
+    .max(500)
+    .overwrite(withoutKeys)
+    .optional()
+    .describe('Kept in the history and the audit log. The buyer never sees it.'),
+});
+const hold = plain.extend({
+  notify: z.boolean().default(true).describe('Whether to tell the buyer that access has ended.'),
+});
+const extension = plain
+  .extend({
+    days: z
+      .int()
+      .min(1)
+      .max(36_500)
+      .optional()
+      .describe('Counted from the later of now and the present end.'),
+    until: timeField.nullable().optional().describe('Null takes an extension back.'),
+  })
+  .refine(
+    ({ days, until }) => (days === undefined) !== (until === undefined),
+    'should have either days or until',
+  );
+const seats = plain.extend({
+  seats: seatsField.describe("For the whole license. Null goes back to the plan's."),
+});
+const keep = plain.extend({ keep: z.boolean().default(true) });
+const transfer = plain.extend({
+  email: emailField,
+  name: nameField.optional(),
+  replaceKey: z.boolean().default(true).describe('The old owner knows the old key.'),
+});
+
+@ApiTags('Support')
+@ApiBearerAuth()
+@Controller('v1/licenses/:id')
+export class AdjustmentsController {
+  constructor(
+    private readonly adjustments: Adjustments,
+    private readonly search: Search,
+    private readonly audit: Audit,
+  ) {}
+
+  @Post('suspend')
+  @Answers(200, 'Suspend a license until it is reinstated', licenseView)
+  suspend(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: hold }) body: z.output<typeof hold>,
+  ): Promise<LicenseView> {
+    return this.make(staff, id, { action: 'suspend', ...body });
+  }
+
+  @Post('revoke')
+  @Answers(200, 'Cancel a license until it is reinstated', licenseView)
+  revoke(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: hold }) body: z.output<typeof hold>,
+  ): Promise<LicenseView> {
+    return this.make(staff, id, { action: 'revoke', ...body });
+  }
+
+  @Post('reinstate')
+  @Answers(200, 'Lift a suspension or revocation, so that the payment decides again', licenseView)
+  reinstate(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: plain }) body: z.output<typeof plain>,
+  ): Promise<LicenseView> {
+    return this.make(staff, id, { action: 'reinstate', ...body });
+  }
+
+  @Post('extend')
+  @Answers(200, 'Keep a license working until a later time', licenseView)
+  extend(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: extension }) body: z.output<typeof extension>,
+  ): Promise<LicenseView> {
+    return this.make(staff, id, { action: 'extend', ...body });
+  }
+
+  @Post('seats')
+  @Answers(200, "Change one license's seats", licenseView)
+  seats(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: seats }) body: z.output<typeof seats>,
+  ): Promise<LicenseView> {
+    return this.make(staff, id, { action: 'seats', ...body });
+  }
+
+  @Post('keep')
+  @Answers(200, 'Keep a license valid after a goodwill refund', licenseView)
+  keep(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: keep }) body: z.output<typeof keep>,
+  ): Promise<LicenseView> {
+    return this.make(staff, id, { action: 'keep', ...body });
+  }
+
+  @Post('transfer')
+  @Answers(200, 'Give a license to a new owner, and mail them the key', licenseView)
+  transfer(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: transfer }) body: z.output<typeof transfer>,
+  ): Promise<LicenseView> {
+    return this.make(staff, id, { action: 'transfer', ...body });
+  }
+
+  @Post('replace-key')
+  @Answers(200, 'Stop a leaked key, and mail the owner a new one', licenseView)
+  replaceKey(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: plain }) body: z.output<typeof plain>,
+  ): Promise<LicenseView> {
+    return this.make(staff, id, { action: 'replace_key', ...body });
+  }
+
+  private async make(staff: Staff, id: string, adjustment: Adjustment): Promise<LicenseView> {
+    const { action, ...detail } = adjustment;
+    await this.audit.act(staff, `license.${action}`, detail, (tx) =>
+      this.adjustments.make(tx, staff.accountId, id, adjustment),
+    );
+    return this.search.license(staff.accountId, id);
+  }
+}

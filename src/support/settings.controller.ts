@@ -1,0 +1,55 @@
+import { Body, Controller, Get, Patch } from '@nestjs/common';
+import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { Accounts } from '../accounts/accounts.js';
+import { Caller, type Staff } from '../accounts/staff.js';
+import { Audit } from '../audit/audit.js';
+import { emailField, nameField } from '../platform/http/fields.js';
+import { Answers } from '../platform/http/route.js';
+
+const fields = {
+  name: nameField,
+  alertEmail: emailField
+    .nullable()
+    .describe('Where new findings are mailed. Null means the MAIL_FROM address.'),
+  notifyPaymentProblem: z.boolean().describe('Mail the buyer when a payment problem starts.'),
+  notifyAccessEnded: z.boolean().describe('Mail the buyer when access ends.'),
+  eventRetentionDays: z
+    .int()
+    .min(1)
+    .max(36_500)
+    .nullable()
+    .describe('How long stored webhooks are kept. Null means for ever.'),
+};
+const settingsView = z.object(fields).meta({ id: 'Settings' });
+const settingsChange = z.strictObject(fields).partial();
+export type SettingsView = z.output<typeof settingsView>;
+
+@ApiTags('Settings')
+@ApiBearerAuth()
+@Controller('v1/settings')
+export class SettingsController {
+  constructor(
+    private readonly accounts: Accounts,
+    private readonly audit: Audit,
+  ) {}
+
+  @Get()
+  @Answers(200, "Read the account's settings", settingsView)
+  async read(@Caller() { accountId }: Staff): Promise<SettingsView> {
+    return settingsView.parse(await this.accounts.get(accountId));
+  }
+
+  @Patch()
+  @Answers(200, "Change the account's settings", settingsView)
+  async change(
+    @Caller() staff: Staff,
+    @Body({ schema: settingsChange }) body: z.output<typeof settingsChange>,
+  ): Promise<SettingsView> {
+    return settingsView.parse(
+      await this.audit.act(staff, 'settings.change', body, (tx) =>
+        this.accounts.change(tx, staff.accountId, body),
+      ),
+    );
+  }
+}
