@@ -1,23 +1,18 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Keys } from '../keys/keys.js';
-import {
-  Database,
-  type Delivery,
-  type License,
-  type LicenseKey,
-  type Product,
-} from '../platform/database/database.js';
+import { Database, type LicenseKey, type Product } from '../platform/database/database.js';
 import { Log } from '../platform/log.js';
 import { Metrics } from '../platform/metrics.js';
-import { emailKey, errorText } from '../platform/text.js';
+import { errorText } from '../platform/text.js';
 import { Workers } from '../platform/work/workers.js';
 import { Deliveries } from './deliveries.js';
 import { MAIL_CONCURRENCY, Mailer } from './mailer.js';
 import type { MessageKind } from './messages.js';
+import { stillWanted, WANTED_FACTS, type WantedFacts } from './still-wanted.js';
 import { render } from './templates.js';
 
 interface Item {
-  license: License & { product: Product };
+  license: WantedFacts & { product: Product };
   key: LicenseKey | null;
   values: object;
 }
@@ -51,11 +46,11 @@ export class Courier implements OnModuleInit {
     const delivery = await this.database.delivery.findUniqueOrThrow({ where: { id } });
     if (delivery.status !== 'pending' || !delivery.to) return;
     const asked = await this.itemsOf(id);
-    const items = asked.filter((item) => stillWanted(delivery, item));
+    const items = asked.filter((item) => stillWanted(delivery, item.license, item.key));
     if (asked.length > 0 && items.length === 0) {
       await this.deliveries.note(this.database, id, {
         status: 'skipped',
-        answer: 'The license changed before this was sent.',
+        answer: 'The license or a setting changed before this was sent.',
       });
       return;
     }
@@ -93,7 +88,7 @@ export class Courier implements OnModuleInit {
   private async itemsOf(deliveryId: string): Promise<Item[]> {
     const operations = await this.database.operation.findMany({
       where: { deliveryId },
-      include: { license: { include: { product: true } }, licenseKey: true },
+      include: { license: { include: { product: true, ...WANTED_FACTS } }, licenseKey: true },
       orderBy: { licenseId: 'asc' },
     });
     return operations.flatMap(({ license, licenseKey: key, values }) =>
@@ -108,12 +103,4 @@ function productsOf(items: Item[]): string {
   if (names.length <= PRODUCTS_NAMED) return productList.format(names);
   const named = names.slice(0, PRODUCTS_NAMED - 1);
   return productList.format([...named, `${names.length - named.length} more`]);
-}
-
-/** An email can wait for days. It must not then take a key to a corrected address, or bring stale bad news. */
-function stillWanted(delivery: Delivery, { license, key }: Item): boolean {
-  if (license.emailKey !== emailKey(delivery.to)) return false;
-  if (key) return key.replacedAt === null;
-  if (delivery.kind === 'payment_problem') return license.status === 'past_due';
-  return license.status !== 'active' && license.status !== 'past_due';
 }

@@ -22,7 +22,8 @@ export type Adjustment = { reason?: string } & (
 );
 
 interface Change {
-  note: string;
+  /** Null when there was nothing to do, so that the history tells of no change. */
+  note: string | null;
   data: Prisma.LicenseUpdateInput;
 }
 
@@ -44,8 +45,10 @@ export class Adjustments {
       this.clock.now().getTime(),
     );
     const license = await tx.license.update({ where: { id }, data });
-    const detail = adjustment.reason ? `${note} Reason: ${adjustment.reason}` : note;
-    await this.history.append(tx, license, 'staff', [{ cause: `staff_${adjustment.action}`, detail }]);
+    if (note) {
+      const detail = adjustment.reason ? `${note} Reason: ${adjustment.reason}` : note;
+      await this.history.append(tx, license, 'staff', [{ cause: `staff_${adjustment.action}`, detail }]);
+    }
 
     // The recompute mails a new key, once the license is usable.
     if (adjustment.action === 'replace_key' || (adjustment.action === 'transfer' && adjustment.replaceKey)) {
@@ -76,11 +79,14 @@ function changeFor(adjustment: Adjustment, license: License, now: number): Chang
           `Staff have no hold on this license. ${TRANSITIONS[cause].text} Extend it, or keep it after a refund.`,
         );
       }
-      return { note: 'Staff lifted their hold.', data: { hold: null } };
+      return { note: license.hold && 'Staff lifted their hold.', data: { hold: null } };
     }
     case 'extend': {
       if (adjustment.until === null)
-        return { note: 'Staff took back the extension.', data: { extendedUntil: null } };
+        return {
+          note: license.extendedUntil && 'Staff took back the extension.',
+          data: { extendedUntil: null },
+        };
       const extendedUntil = extensionEnd(license, adjustment.days ?? 0, adjustment.until, now);
       return { note: `Staff extended it to ${iso(extendedUntil)}.`, data: { extendedUntil } };
     }

@@ -76,6 +76,9 @@ export class StaffActions {
     id: string,
     { requestId, email }: { requestId: string; email?: string },
   ): Promise<License> {
+    // All at once and in a sync's order: taking the others later could deadlock with one.
+    const purchase = email ? await this.boughtWith(tx, accountId, id) : [];
+    await this.recomputer.lock(tx, purchase);
     const license = await this.recomputer.locked(tx, accountId, id);
     if (!license.firstUsableAt) {
       throw new Problem(
@@ -98,7 +101,9 @@ export class StaffActions {
       throw new Problem(422, KEY_REUSED);
     }
     const licenses =
-      email && email !== license.email && !earlier ? await this.correct(tx, license, email) : [license];
+      email && email !== license.email && !earlier
+        ? await this.correct(tx, license, purchase, email)
+        : [license];
     const mail = [];
     for (const each of licenses) {
       mail.push(
@@ -113,15 +118,27 @@ export class StaffActions {
     return license;
   }
 
+  /** The ids of every license from the same purchase, this one included. */
+  private async boughtWith(tx: Transaction, accountId: string, id: string): Promise<string[]> {
+    const order = await tx.order.findFirst({ where: { accountId, licenses: { some: { id } } } });
+    if (!order) return [];
+    const root = order.parentId ?? order.id;
+    const licenses = await tx.license.findMany({
+      where: { order: { OR: [{ id: root }, { parentId: root }] } },
+      select: { id: true },
+    });
+    return licenses.map((license) => license.id);
+  }
+
   /** A wrong address was wrong for the whole purchase, so its other licenses are corrected too. */
-  private async correct(tx: Transaction, license: License, email: string): Promise<License[]> {
-    const order = license.orderId ? await tx.order.findUnique({ where: { id: license.orderId } }) : null;
-    const root = order?.parentId ?? order?.id;
-    const beside = root
-      ? [{ emailKey: license.emailKey, order: { OR: [{ id: root }, { parentId: root }] } }]
-      : [];
+  private async correct(
+    tx: Transaction,
+    license: License,
+    purchase: string[],
+    email: string,
+  ): Promise<License[]> {
     const corrected = await tx.license.updateManyAndReturn({
-      where: { OR: [{ id: license.id }, ...beside] },
+      where: { OR: [{ id: license.id }, { id: { in: purchase }, emailKey: license.emailKey }] },
       data: { email, emailKey: emailKey(email), ownerSetByStaff: true },
     });
     const entry = { cause: 'email_corrected', detail: 'Staff corrected the email address.' };

@@ -3,6 +3,7 @@ import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
 import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
 import { Orders } from '../orders/orders.js';
+import { Clock } from '../platform/clock.js';
 import { type Page, pageOf } from '../platform/http/page.js';
 import { Answers } from '../platform/http/route.js';
 import { Search, type SearchQuery, searchQuery } from './search.js';
@@ -18,6 +19,7 @@ export class OrdersController {
     private readonly orders: Orders,
     private readonly trace: Trace,
     private readonly audit: Audit,
+    private readonly clock: Clock,
   ) {}
 
   @Get()
@@ -32,7 +34,7 @@ export class OrdersController {
   @Get(':id')
   @Answers(200, "Read an order, by our id or the provider's", orderView)
   async read(@Caller() { accountId }: Staff, @Param('id') id: string): Promise<OrderView> {
-    return viewOrder(await this.search.order(accountId, id));
+    return viewOrder(await this.search.order(accountId, id), this.clock.now());
   }
 
   @Get(':id/trace')
@@ -47,6 +49,7 @@ export class OrdersController {
     const order = await this.search.order(staff.accountId, id);
     return viewOrder(
       await this.audit.act(staff, 'order.sync', {}, (tx) => this.orders.markDue(tx, order).then(() => order)),
+      this.clock.now(),
     );
   }
 

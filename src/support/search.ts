@@ -57,10 +57,8 @@ export class Search {
 
   async orders(accountId: string, query: SearchQuery): Promise<Page<OrderView>> {
     const AND = (await this.reaches(accountId, query)).map((reach) => ({ id: { in: reach.orders } }));
-    return toPage(
-      await this.database.order.findMany(newestFirst(query, { accountId, AND })),
-      query,
-      viewOrder,
+    return toPage(await this.database.order.findMany(newestFirst(query, { accountId, AND })), query, (row) =>
+      viewOrder(row, this.clock.now()),
     );
   }
 

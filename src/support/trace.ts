@@ -82,18 +82,16 @@ export class Trace {
       include: LICENSE_PARTS,
       orderBy: { id: 'asc' },
     });
-    const steps = [
-      ...(await this.orderSteps(orders)),
-      ...(await this.licenseSteps(licenses.map((license) => license.id))),
-    ];
+    const licenseIds = licenses.map((license) => license.id);
+    const steps = [...(await this.orderSteps(orders, licenseIds)), ...(await this.licenseSteps(licenseIds))];
     return {
-      orders: orders.map(viewOrder),
+      orders: orders.map((order) => viewOrder(order, this.clock.now())),
       licenses: licenses.map((license) => viewLicense(license, this.clock.now())),
       steps: steps.toSorted((a, b) => a.at.localeCompare(b.at)),
     };
   }
 
-  private async orderSteps(orders: Order[]): Promise<Step[]> {
+  private async orderSteps(orders: Order[], licenseIds: string[]): Promise<Step[]> {
     const ids = orders.map((order) => order.id);
     const orderBy = { id: 'asc' } as const;
     // An event that has not been matched yet is part of the story too, often the part that explains it.
@@ -110,7 +108,7 @@ export class Trace {
     const differences = await this.database.difference.findMany({ where: { orderId: { in: ids } }, orderBy });
     const syncs = await this.database.sync.findMany({ where: { orderId: { in: ids } }, orderBy });
     const actions = await this.database.auditEntry.findMany({
-      where: { subjectId: { in: [...ids, ...events.map((event) => event.id)] } },
+      where: { subjectId: { in: [...ids, ...licenseIds, ...events.map((event) => event.id)] } },
       orderBy,
     });
     return [
@@ -146,7 +144,7 @@ export class Trace {
   private async licenseSteps(ids: string[]): Promise<Step[]> {
     const where = { licenseId: { in: ids } };
     const history = await this.database.historyEntry.findMany({ where, orderBy: { id: 'asc' } });
-    const operations = await this.database.operation.findMany({ where });
+    const operations = await this.database.operation.findMany({ where, orderBy: { key: 'asc' } });
     const emails = await this.database.delivery.findMany({
       where: { operations: { some: where } },
       orderBy: { id: 'asc' },

@@ -1,12 +1,14 @@
 // How support sees each kind of row. None of these holds a key.
 import { z } from 'zod';
+import { DEFAULT_TERMS } from '../catalog/terms.js';
 import { publicLicense, publicLicenseView } from '../licenses/license-view.js';
+import { paymentCause } from '../licenses/rules/payment-rules.js';
 import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
-import { STATES, TRANSITIONS } from '../licenses/rules/transitions.js';
+import { stateOf, STATES, TRANSITIONS } from '../licenses/rules/transitions.js';
 import { iso } from '../platform/clock.js';
 import type { Delivery, HistoryEntry, Order, PaymentEvent, Prisma } from '../platform/database/database.js';
 import { timeField } from '../platform/http/fields.js';
-import { readSnapshot } from '../providers/order-snapshot.js';
+import { type PaymentRecord, readSnapshot } from '../providers/order-snapshot.js';
 
 export const LICENSE_PARTS = {
   product: { select: { name: true } },
@@ -28,6 +30,7 @@ export const licenseView = publicLicenseView
     testMode: z.boolean(),
     hold: z.enum(['suspended', 'revoked']).nullable(),
     extendedUntil: timeField.nullable(),
+    seatsOverride: z.int().nullable().describe('The seats that staff have set, if any.'),
     keptAfterRefund: z.boolean(),
     keySentAt: timeField.nullable(),
     createdAt: timeField,
@@ -51,6 +54,7 @@ export function viewLicense(license: LicenseRow, now: Date): LicenseView {
     testMode: license.testMode,
     hold: license.hold,
     extendedUntil: iso(license.extendedUntil),
+    seatsOverride: license.seatsOverride,
     keptAfterRefund: license.keptAfterRefund,
     keySentAt: iso(license.keys[0]?.sentAt ?? null),
     createdAt: iso(license.createdAt),
@@ -136,6 +140,11 @@ export const orderView = z
     email: z.string().nullable(),
     name: z.string().nullable(),
     lines: z.array(z.object({ price: z.string(), description: z.string().nullable(), quantity: z.number() })),
+    payment: z
+      .object({ state: z.enum(STATES), cause: z.string(), explanation: z.string() })
+      .nullable()
+      .describe('What the payment alone calls for, with the default grace. Null until a purchase is seen.'),
+    parentId: z.string().nullable().describe('The order of the same purchase whose sync covers this one.'),
     unmappedPrices: z.array(z.string()),
     beforeStartDate: z.boolean().describe('Recorded, and not issued until it is backfilled.'),
     placedAt: timeField.nullable(),
@@ -144,7 +153,10 @@ export const orderView = z
   .meta({ id: 'Order' });
 export type OrderView = z.output<typeof orderView>;
 
-export function viewOrder({ id, providerOrderId, email, name, unmappedPrices, ...order }: Order): OrderView {
+export function viewOrder(
+  { id, providerOrderId, email, name, unmappedPrices, ...order }: Order,
+  now: Date,
+): OrderView {
   const snapshot = readSnapshot(order.snapshot);
   return {
     id,
@@ -153,9 +165,16 @@ export function viewOrder({ id, providerOrderId, email, name, unmappedPrices, ..
     email,
     name,
     lines: snapshot?.lines ?? [],
+    payment: snapshot && viewPayment(snapshot.payment, now),
+    parentId: order.parentId,
     unmappedPrices,
     beforeStartDate: snapshot !== null && !order.issuable,
     placedAt: iso(snapshot?.placedAt ?? null),
     syncedAt: iso(order.syncedAt),
   };
+}
+
+function viewPayment(payment: PaymentRecord, now: Date): OrderView['payment'] {
+  const cause = paymentCause(payment, { ...DEFAULT_TERMS, keptAfterRefund: false }, now.getTime());
+  return { state: stateOf(cause), cause, explanation: TRANSITIONS[cause].text };
 }
