@@ -15,6 +15,8 @@ export function overApi<Arguments extends unknown[]>(
 ): (this: Command, ...rest: Arguments) => Promise<void> {
   return async function (...rest) {
     const options = this.optsWithGlobals<GlobalOptions>();
-    print(await perform(ApiClient.connect(options, readEnvironment()), ...rest), options);
+    const output = await perform(ApiClient.connect(options, readEnvironment()), ...rest);
+    print(output, options);
+    if (output.failed) process.exitCode = 1;
   };
 }

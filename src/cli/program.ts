@@ -3,6 +3,7 @@ import { StartError } from '../platform/start-error.js';
 import { VERSION } from '../platform/version.js';
 import type { GlobalOptions } from './action.js';
 import { CommandError } from './command-error.js';
+import { addAdjustments } from './commands/adjustments.js';
 import { addDemo, type Demo } from './commands/demo.js';
 import { addDoctor } from './commands/doctor.js';
 import { addEvents } from './commands/events.js';
@@ -13,7 +14,10 @@ import { addOrders } from './commands/orders.js';
 import { addPlans } from './commands/plans.js';
 import { addPrices } from './commands/prices.js';
 import { addProducts } from './commands/products.js';
+import { addReconcile } from './commands/reconcile.js';
 import { addServe } from './commands/serve.js';
+import { addSettings } from './commands/settings.js';
+import { addTrace } from './commands/trace.js';
 import { printFailure } from './terminal.js';
 
 /** In the order of the help. These import only types from the server, so that a command starts fast. */
@@ -22,10 +26,14 @@ const API_COMMANDS = [
   addProducts,
   addPlans,
   addPrices,
+  addSettings,
   addFind,
+  addTrace,
   addLicenses,
+  addAdjustments,
   addEvents,
   addOrders,
+  addReconcile,
   addFindings,
 ];
 

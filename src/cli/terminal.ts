@@ -4,6 +4,8 @@ import { CommandError } from './command-error.js';
 export interface Output {
   json: unknown;
   lines: string[];
+  /** Printed like any result, but the command exits with code 1. */
+  failed?: boolean;
 }
 
 // Buyers choose their names. These characters could move the cursor, forge a line or reverse one.

@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
 import type { Finding } from '../../findings/finding.js';
-import type { SearchResults } from '../../support/search.controller.js';
 import type { EventView, LicenseView, OrderView } from '../../support/views.js';
 import { overApi } from '../action.js';
 import type { ApiClient } from '../api-client.js';
+import { describeLicense, describeOrder } from '../descriptions.js';
+import { search } from '../search.js';
 import { indent, type Output, table, when } from '../terminal.js';
 import { describeFinding } from './findings.js';
-
-const SEARCH_LIMIT = 50;
 
 const OUTCOMES: Record<EventView['outcome'], string> = {
   received: 'not processed yet',
@@ -24,23 +23,6 @@ export function addFind(program: Command): void {
     .action(overApi(find));
 }
 
-export async function search(api: ApiClient, query: string): Promise<SearchResults> {
-  const results = await api.call<SearchResults>('POST', '/v1/search', { query });
-  // The search stops at its limit, and the lists go on. Anything else may be a key, which stays out of URLs.
-  const filter = query.includes('@')
-    ? { email: query }
-    : /^\s*[a-z]+_/.test(query)
-      ? { orderId: query }
-      : undefined;
-  const whole = async <Row>(route: string, rows: Row[]): Promise<Row[]> =>
-    filter && rows.length >= SEARCH_LIMIT ? api.list<Row>(route, filter) : rows;
-  return {
-    licenses: await whole('/v1/licenses', results.licenses),
-    orders: await whole('/v1/orders', results.orders),
-    events: await whole('/v1/events', results.events),
-  };
-}
-
 async function find(api: ApiClient, query: string): Promise<Output> {
   const { licenses, events, ...results } = await search(api, query);
   const ids = [...licenses, ...results.orders, ...events].map(({ id }) => id);
@@ -54,10 +36,9 @@ async function find(api: ApiClient, query: string): Promise<Output> {
     };
   }
   const ignored = new Set((await api.list<{ id: string }>('/v1/unlicensed-prices')).map(({ id }) => id));
-  const orders = results.orders.map((order) => ({
-    ...order,
-    whyNoLicense: whyNoLicense(order, licenses, ignored),
-  }));
+  const orders = [];
+  for (const order of results.orders)
+    orders.push({ ...order, whyNoLicense: await whyNoLicense(api, order, licenses, ignored) });
   // A finding's id ends with that of the license, order or event that it is about.
   const findings = (await api.list<Finding>('/v1/findings')).filter((finding) =>
     ids.some((id) => finding.id.endsWith(id)),
@@ -74,60 +55,41 @@ async function find(api: ApiClient, query: string): Promise<Output> {
   };
 }
 
-function whyNoLicense(order: OrderView, licenses: LicenseView[], ignored: Set<string>): string | null {
-  const licensed = licenses.some(({ orderId }) => orderId === order.id);
-  if (!order.syncedAt && !licensed)
-    return `It has not been fetched from Stripe yet. Try now: keyonce sync ${order.id}`;
+async function whyNoLicense(
+  api: ApiClient,
+  order: OrderView,
+  shown: LicenseView[],
+  ignored: Set<string>,
+): Promise<string | null> {
+  const { id, payment, lines, unmappedPrices } = order;
+  const own = ({ orderId }: LicenseView): boolean => orderId === id;
+  // A license that has passed to another address is not among those that the search found.
+  const licensed =
+    shown.some(own) || (await api.list<LicenseView>('/v1/licenses', { orderId: id })).some(own);
+  if (!payment) {
+    if (order.parentId) return `It is the same purchase as ${order.parentId}.`;
+    return order.syncedAt
+      ? `Stripe showed no completed purchase. If that has changed: keyonce sync ${id}`
+      : `It has not been fetched from Stripe yet. Try now: keyonce sync ${id}`;
+  }
+  const caveat =
+    payment.state === 'active' || payment.state === 'past_due'
+      ? ''
+      : `${payment.explanation} A license would be ${payment.state}. `;
   if (order.beforeStartDate && !licensed)
-    return `It was paid before Keyonce was connected. Issue it with: keyonce backfill ${order.id}`;
+    return `${caveat}It dates from before Keyonce was connected. Issue it with: keyonce backfill ${id}`;
   // One line of a cart can lack a plan while another has its license.
-  if (order.unmappedPrices.length > 0) {
-    const prices = order.unmappedPrices.join(',');
-    return `No plan has ${prices}. Map it with: keyonce plans change <plan> --add-price ${prices}`;
+  if (unmappedPrices.length > 0) {
+    const prices = unmappedPrices.join(',');
+    return `${caveat}No plan has ${prices}. Map it with: keyonce plans change <plan> --add-price ${prices}`;
   }
   if (licensed) return null;
-  return order.lines.length > 0 && order.lines.every(({ price }) => ignored.has(price))
+  return lines.some(({ price }) => ignored.has(price))
     ? 'Its prices are marked as not licensed. See: keyonce prices'
-    : `Stripe showed no completed purchase of a licensed price. If that has changed: keyonce sync ${order.id}`;
-}
-
-function describeLicense(license: LicenseView): string[] {
-  return [
-    `License ${license.id}${license.testMode ? ' (test mode)' : ''}`,
-    ...facts({
-      State: `${license.status}. ${license.explanation}`,
-      Product: `${license.product}, ${license.plan}`,
-      Seats: `${license.seats ?? 'unlimited'} (quantity ${license.quantity})`,
-      Owner: buyer(license),
-      Key: license.keySentAt ? `mailed ${when(license.keySentAt)}` : 'not mailed',
-      Expires: license.expiresAt && when(license.expiresAt),
-      Order: license.providerOrderId,
-    }),
-  ];
-}
-
-function describeOrder(order: OrderView & { whyNoLicense: string | null }): string[] {
-  return [
-    `Order ${order.id}`,
-    ...facts({
-      Stripe: order.providerOrderId,
-      Buyer: order.syncedAt && buyer(order),
-      Placed: order.placedAt && when(order.placedAt),
-      Bought: order.lines.map((line) => `${line.quantity} x ${line.description ?? line.price}`).join(', '),
-      'No license': order.whyNoLicense,
-    }),
-  ];
+    : `${caveat}It has no line that buys a license. If that has changed: keyonce sync ${id}`;
 }
 
 function eventRow({ providerEventId, type, receivedAt, deliveries, outcome }: EventView): string[] {
   const repeats = deliveries > 1 ? `; arrived ${deliveries} times` : '';
   return [providerEventId, type, when(receivedAt), OUTCOMES[outcome] + repeats];
-}
-
-function buyer({ name, email }: { name: string | null; email: string | null }): string {
-  return `${email ?? 'no email address'}${name ? ` (${name})` : ''}`;
-}
-
-function facts(values: Record<string, string | null>): string[] {
-  return indent(table(Object.entries(values).flatMap(([label, value]) => (value ? [[label, value]] : []))));
 }

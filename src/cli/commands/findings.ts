@@ -10,6 +10,10 @@ export function addFindings(program: Command): void {
     .description('list what needs a person, with its cause and remedy')
     .option('--kind <kind>', 'only this kind, such as unmapped_price')
     .action(overApi(list));
+  program
+    .command('check')
+    .description('list findings, and exit with code 1 if any is open or the server cannot be asked')
+    .action(overApi(check));
   program.command('retry <work>').description("run a finding's work again now").action(overApi(retry));
 }
 
@@ -34,10 +38,16 @@ export function describeFinding({
   ];
 }
 
-async function list(api: ApiClient, { kind }: { kind?: string }): Promise<Output> {
+async function list(api: ApiClient, { kind }: { kind?: string }): Promise<Output & { json: Finding[] }> {
   const findings = await api.list<Finding>('/v1/findings', { kind });
   const lines = findings.flatMap((finding) => ['', ...describeFinding(finding)]).slice(1);
   return { json: findings, lines: lines.length > 0 ? lines : ['No findings.'] };
+}
+
+async function check(api: ApiClient): Promise<Output> {
+  const { json: findings, lines } = await list(api, {});
+  const ok = findings.length === 0;
+  return { json: { ok, findings }, lines, failed: !ok };
 }
 
 async function retry(api: ApiClient, id: string): Promise<Output> {

@@ -4,9 +4,9 @@ import { overApi } from '../action.js';
 import { type ApiClient, path } from '../api-client.js';
 import { lookUp } from '../catalog-lookup.js';
 import { CommandError } from '../command-error.js';
+import { oneLicense } from '../search.js';
 import { wholeNumber } from '../option-values.js';
-import { type Output, table, when } from '../terminal.js';
-import { search } from './find.js';
+import type { Output } from '../terminal.js';
 
 interface IssueOptions {
   plan: string;
@@ -19,7 +19,7 @@ export function addLicenses(program: Command): void {
   program
     .command('resend <license|key|email>')
     .description('mail the same key again')
-    .option('--to <email>', "a corrected address, which becomes the license's")
+    .option('--to <email>', "a corrected address, which becomes the whole purchase's")
     .action(overApi(resend));
   program
     .command('issue <email>')
@@ -32,27 +32,7 @@ export function addLicenses(program: Command): void {
 }
 
 async function resend(api: ApiClient, target: string, { to }: { to?: string }): Promise<Output> {
-  const { licenses } = await search(api, target);
-  const [match] = licenses;
-  if (!match)
-    throw new CommandError(
-      'No license matches, so nothing was sent. To see why, give the same text to keyonce find.',
-    );
-  if (licenses.length > 1) {
-    throw new CommandError(`${licenses.length} licenses match, so nothing was sent. Resend one by its id:`, {
-      json: licenses,
-      lines: table(
-        licenses.map((row) => [
-          row.id,
-          row.product,
-          row.plan,
-          row.status,
-          row.email ?? '',
-          when(row.createdAt),
-        ]),
-      ),
-    });
-  }
+  const match = await oneLicense(api, target, 'sent');
   if (!match.email && !to) throw new CommandError('This license has no email address. Give one with --to.');
   const license = await api.call<LicenseView>('POST', path`/v1/licenses/${match.id}/resend`, { email: to });
   return {

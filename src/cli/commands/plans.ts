@@ -17,6 +17,7 @@ interface ChangeOptions extends TermOptions {
   name?: string;
   addPrice?: string[];
   removePrice?: string[];
+  applyToPastSales?: boolean;
 }
 
 export function addPlans(program: Command): void {
@@ -33,10 +34,11 @@ export function addPlans(program: Command): void {
     .option('--price <id>', 'a Stripe price that buys it; may be repeated', several)
     .action(overApi(create));
   withTerms(plans.command('change <plan>'))
-    .description('change a plan, given its id or name; past sales keep their terms')
+    .description('change a plan, given its id or name; past sales keep their terms unless asked')
     .option('--name <name>', 'the new name')
     .option('--add-price <id>', 'may be repeated', several)
     .option('--remove-price <id>', 'may be repeated', several)
+    .option('--apply-to-past-sales', "give licenses already sold the plan's present terms too")
     .action(overApi(change));
   plans
     .command('archive <plan>')
@@ -88,7 +90,7 @@ async function create(
 async function change(api: ApiClient, typed: string, options: ChangeOptions): Promise<Output> {
   if (Object.keys(options).length === 0)
     throw new CommandError('Nothing to change. See the options with: keyonce plans change --help');
-  const { name, addPrice = [], removePrice = [] } = options;
+  const { name, applyToPastSales, addPrice = [], removePrice = [] } = options;
   const plan = await lookUp(api, 'plan', typed);
   const absent = removePrice.find((price) => !plan.prices.includes(price));
   if (absent)
@@ -97,8 +99,10 @@ async function change(api: ApiClient, typed: string, options: ChangeOptions): Pr
     addPrice.length + removePrice.length > 0
       ? [...plan.prices.filter((price) => !removePrice.includes(price)), ...addPrice]
       : undefined;
-  const body = { name, prices, ...termsOf(options) };
-  return report(api, 'Changed', await api.call('PATCH', path`/v1/plans/${plan.id}`, body));
+  const body = { name, prices, applyToPastSales, ...termsOf(options) };
+  const output = await report(api, 'Changed', await api.call('PATCH', path`/v1/plans/${plan.id}`, body));
+  if (applyToPastSales) output.lines.push('Its past sales are being given these terms.');
+  return output;
 }
 
 async function setArchived(api: ApiClient, typed: string, archived: boolean): Promise<Output> {

@@ -1,0 +1,90 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Command } from 'commander';
+import type { DifferenceView, ReconciliationView } from '../../reconciliation/report.js';
+import type { TraceView } from '../../support/trace.js';
+import { overApi } from '../action.js';
+import { type ApiClient, path } from '../api-client.js';
+import { wholeNumber } from '../option-values.js';
+import { indent, type Output, table } from '../terminal.js';
+
+const POLL_MS = 250;
+/** The first retries come a second apart, so a blip or an earlier run's error has cleared by then. */
+const PATIENCE_MS = 5000;
+
+export function addReconcile(program: Command): void {
+  program
+    .command('reconcile')
+    .description('look in Stripe for what no webhook told us, and print the report')
+    .option('--dry-run', 'report the differences and sync nothing')
+    .option('--wait <seconds>', 'how long to wait for the run', wholeNumber, 600)
+    .action(overApi(reconcile));
+}
+
+async function reconcile(
+  api: ApiClient,
+  { dryRun = false, wait }: { dryRun?: boolean; wait: number },
+): Promise<Output> {
+  let run = await api.call<ReconciliationView>('POST', '/v1/reconciliations', { dryRun });
+  const deadline = performance.now() + wait * 1000;
+  let quietSince = performance.now();
+  let stoppedBy: string | null = null;
+  while (run.status !== 'finished' && !stoppedBy) {
+    await pause(POLL_MS);
+    const before = run;
+    run = await api.call<ReconciliationView>('GET', path`/v1/reconciliations/${run.id}`);
+    if (run.status === 'finished') break;
+    const now = performance.now();
+    if (progress(run) !== progress(before)) quietSince = now;
+    if (now >= deadline) {
+      stoppedBy = (await obstacle(api, run)) ?? `It is still ${run.status} after ${wait} s.`;
+    } else if (now - quietSince >= PATIENCE_MS) {
+      stoppedBy = await obstacle(api, run);
+      quietSince = now;
+    }
+  }
+  const orders = await differencesOf(api, run);
+  return {
+    json: { ...run, orders, stoppedBy },
+    lines: describe(run, orders, stoppedBy),
+    failed: stoppedBy !== null,
+  };
+}
+
+function progress({ status, requests, changed }: ReconciliationView): string {
+  return `${status} ${requests} ${changed}`;
+}
+
+function differencesOf(api: ApiClient, { id }: ReconciliationView): Promise<DifferenceView[]> {
+  return api.list<DifferenceView>(path`/v1/reconciliations/${id}/differences`);
+}
+
+async function obstacle(api: ApiClient, run: ReconciliationView): Promise<string | null> {
+  if (run.status !== 'syncing') return run.error;
+  // Orders are synced oldest first, so the oldest one still open is the one that is stuck, if any is.
+  const open = (await differencesOf(api, run)).findLast(({ orderId, decision }) => orderId && !decision);
+  if (!open?.orderId) return null;
+  const { steps } = await api.call<TraceView>('GET', path`/v1/orders/${open.orderId}/trace`);
+  const last = steps.findLast((step) => step.kind === 'sync');
+  return last?.outcome === 'failed' ? `${open.providerOrderId}: ${last.summary}` : null;
+}
+
+function describe(run: ReconciliationView, orders: DifferenceView[], stoppedBy: string | null): string[] {
+  const checked = Object.entries(run.checked).map(([list, count]) => `${count} ${list}`);
+  return [
+    `${run.dryRun ? 'Dry run' : 'Reconciliation'} ${run.id}: ${run.status}`,
+    ...indent(
+      table([
+        ['Checked', checked.join(', ') || 'nothing'],
+        ['Stripe requests', run.requests],
+        ['Orders to sync', run.differences],
+        ['Licenses changed', run.changed],
+      ]),
+    ),
+    ...table(
+      orders.map(({ providerOrderId, reason, decision }) => [providerOrderId, reason, decision ?? '']),
+    ),
+    ...(stoppedBy
+      ? [`Not finished. ${stoppedBy}`, 'The server keeps trying. If it stays stuck, run keyonce doctor.']
+      : []),
+  ];
+}

@@ -1,0 +1,55 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { SettingsView } from '../../support/settings.controller.js';
+import { overApi } from '../action.js';
+import type { ApiClient } from '../api-client.js';
+import { wholeNumber } from '../option-values.js';
+import { type Output, table } from '../terminal.js';
+
+interface Options {
+  name?: string;
+  alertEmail?: string;
+  notifyPaymentProblem?: boolean;
+  notifyAccessEnded?: boolean;
+  eventRetentionDays?: number | 'forever';
+}
+
+export function addSettings(program: Command): void {
+  program
+    .command('settings')
+    .description("show or change the account's settings")
+    .option('--name <name>', "the account's name")
+    .option('--alert-email <email>', 'where new findings are mailed, or "default" for the MAIL_FROM address')
+    .option('--notify-payment-problem <on|off>', 'mail the buyer when a payment problem starts', onOrOff)
+    .option('--notify-access-ended <on|off>', 'mail the buyer when access ends', onOrOff)
+    .option('--event-retention-days <days>', 'how long webhooks are kept, or "forever"', (value) =>
+      value === 'forever' ? value : wholeNumber(value),
+    )
+    .action(overApi(settings));
+}
+
+function onOrOff(value: string): boolean {
+  if (value !== 'on' && value !== 'off') throw new InvalidArgumentError('It should be on or off.');
+  return value === 'on';
+}
+
+async function settings(api: ApiClient, options: Options): Promise<Output> {
+  const { alertEmail, eventRetentionDays } = options;
+  const current =
+    Object.keys(options).length === 0
+      ? await api.call<SettingsView>('GET', '/v1/settings')
+      : await api.call<SettingsView>('PATCH', '/v1/settings', {
+          ...options,
+          alertEmail: alertEmail === 'default' ? null : alertEmail,
+          eventRetentionDays: eventRetentionDays === 'forever' ? null : eventRetentionDays,
+        });
+  return {
+    json: current,
+    lines: table([
+      ['name', current.name],
+      ['alert-email', current.alertEmail ?? 'default (the MAIL_FROM address)'],
+      ['notify-payment-problem', current.notifyPaymentProblem ? 'on' : 'off'],
+      ['notify-access-ended', current.notifyAccessEnded ? 'on' : 'off'],
+      ['event-retention-days', current.eventRetentionDays ?? 'forever'],
+    ]),
+  };
+}

@@ -1,0 +1,41 @@
+import type { LicenseView, OrderView } from '../support/views.js';
+import { indent, table, when } from './terminal.js';
+
+export function describeLicense(license: LicenseView): string[] {
+  return [
+    `License ${license.id}${license.testMode ? ' (test mode)' : ''}`,
+    ...facts({
+      State: `${license.status}. ${license.explanation}`,
+      Product: `${license.product}, ${license.plan}`,
+      Seats: `${license.seats ?? 'unlimited'} (${license.seatsOverride === null ? `quantity ${license.quantity}` : 'set by staff'})`,
+      Owner: buyer(license),
+      Key: license.keySentAt ? `mailed ${when(license.keySentAt)}` : 'not mailed',
+      Expires: license.expiresAt && when(license.expiresAt),
+      Extended: license.extendedUntil && `to ${when(license.extendedUntil)}`,
+      Kept: license.keptAfterRefund ? 'a refund does not cancel it' : null,
+      Order: license.providerOrderId,
+    }),
+  ];
+}
+
+export function describeOrder(order: OrderView & { whyNoLicense?: string | null }): string[] {
+  return [
+    `Order ${order.id}`,
+    ...facts({
+      Stripe: order.providerOrderId,
+      Buyer: order.syncedAt && buyer(order),
+      Placed: order.placedAt && when(order.placedAt),
+      Bought: order.lines.map((line) => `${line.quantity} x ${line.description ?? line.price}`).join(', '),
+      Payment: order.payment && `${order.payment.state}. ${order.payment.explanation}`,
+      'No license': order.whyNoLicense ?? null,
+    }),
+  ];
+}
+
+function buyer({ name, email }: { name: string | null; email: string | null }): string {
+  return `${email ?? 'no email address'}${name ? ` (${name})` : ''}`;
+}
+
+function facts(values: Record<string, string | null>): string[] {
+  return indent(table(Object.entries(values).flatMap(([label, value]) => (value ? [[label, value]] : []))));
+}
