@@ -82,7 +82,7 @@ export function differenceFrom(
     case 'change':
       return syncedAt && syncedAt.getTime() > sighting.at + OVERLAP
         ? undefined
-        : `The event ${sighting.eventId} never arrived.`;
+        : `The event ${sighting.eventId} never reached this order.`;
   }
 }
 

@@ -51,13 +51,14 @@ export class Differences {
     return suspects;
   }
 
-  /** Orders that wait on a payment or a refund. A list shows neither settling. */
-  async unsettled(connection: Connection): Promise<Suspect[]> {
+  /** Orders that wait on a payment or a refund, and that this run has not had synced. A list shows neither settling. */
+  async unsettled(connection: Connection, runStartedAt: Date): Promise<Suspect[]> {
     const orders = await this.database.order.findMany({
       where: {
         connectionId: connection.id,
         parentId: null,
         unsettledSince: { gt: this.clock.after(-RECHECK_FOR) },
+        syncedAt: { lte: runStartedAt },
       },
     });
     return orders.map((order) => ({
@@ -69,8 +70,9 @@ export class Differences {
   private async withoutHeard(sightings: Sighting[], connection: Connection): Promise<Sighting[]> {
     const eventIds = sightings.flatMap((sighting) => (sighting.kind === 'change' ? [sighting.eventId] : []));
     if (eventIds.length === 0) return sightings;
+    // An event that arrived but led to no order, as under a wrong API key, has told us nothing.
     const heard = await this.database.paymentEvent.findMany({
-      where: { connectionId: connection.id, providerEventId: { in: eventIds } },
+      where: { connectionId: connection.id, providerEventId: { in: eventIds }, outcome: 'matched' },
       select: { providerEventId: true },
     });
     return sightings.filter(

@@ -41,7 +41,7 @@ export class Reconciler implements OnApplicationBootstrap {
     const scanner = this.providers.client(connection).scanner();
     const { list, sightings, next } = await scanner.page(run.since, run.cursor);
     const suspects = await this.differences.among(sightings, connection, run.since);
-    if (next === null) suspects.push(...(await this.differences.unsettled(connection)));
+    if (next === null) suspects.push(...(await this.differences.unsettled(connection, run.startedAt)));
 
     const checked = run.checked as Record<string, number>;
     await this.database.transaction(async (tx) => {
@@ -87,7 +87,8 @@ export class Reconciler implements OnApplicationBootstrap {
           id: newId('dif'),
           accountId: run.accountId,
           ...identity,
-          orderId: order?.id,
+          // The order whose sync will answer this.
+          orderId: order?.parentId ?? order?.id,
           reason,
           at: now,
         },

@@ -16,7 +16,7 @@ export const reconciliationView = z
     requests: z.int().describe('Requests to the provider for the pages read, not counting the syncs.'),
     differences: z.int().describe('Orders that were out of date or unsettled.'),
     changed: z.int().describe('Licenses that were issued or changed by the syncs of those orders.'),
-    error: z.string().nullable().describe('Why the last attempt failed. The run goes on from where it was.'),
+    error: z.string().nullable().describe('Why the last read, or one of the syncs, failed. It is retried.'),
     startedAt: timeField.nullable(),
     finishedAt: timeField.nullable().describe('When the last list was read.'),
   })
@@ -40,15 +40,17 @@ export class Report {
   constructor(private readonly database: Database) {}
 
   async of(run: Reconciliation): Promise<ReconciliationView> {
-    const [{ differences, unsynced, changed }] = await this.database.$queryRaw<
-      [Record<'differences' | 'unsynced' | 'changed', number>]
+    const [{ differences, unsynced, changed, syncError }] = await this.database.$queryRaw<
+      [Record<'differences' | 'unsynced' | 'changed', number> & { syncError: string | null }]
     >`
       SELECT count(*)::int AS differences,
         count(*) FILTER (WHERE d."orderId" IS NOT NULL AND first.id IS NULL)::int AS unsynced,
-        COALESCE(sum(first.changed), 0)::int AS changed
+        COALESCE(sum(first.changed), 0)::int AS changed,
+        min(w."lastError") AS "syncError"
       FROM "Difference" d LEFT JOIN LATERAL (
         SELECT id, changed FROM "Sync" WHERE "orderId" = d."orderId" AND outcome = 'applied' AND at >= d.at ORDER BY id LIMIT 1
       ) first ON true
+      LEFT JOIN "Work" w ON first.id IS NULL AND w.id = 'sync_' || d."orderId"
       WHERE d."reconciliationId" = ${run.id}`;
     const work = run.finishedAt
       ? null
@@ -64,7 +66,7 @@ export class Report {
       requests: run.requests,
       differences,
       changed,
-      error: work?.lastError ?? null,
+      error: work?.lastError ?? syncError,
       startedAt: iso(run.startedAt),
       finishedAt: iso(run.finishedAt),
     };

@@ -1,4 +1,4 @@
-import type Stripe from 'stripe';
+import Stripe from 'stripe';
 import { DAY, SECOND } from '../../platform/clock.js';
 import type { OrderLead } from '../order-snapshot.js';
 import type { ScanPage, Sighting } from '../scan.js';
@@ -87,6 +87,7 @@ const LISTS: Record<string, List> = {
       'customer.updated',
       'invoice.finalized',
       'invoice.paid',
+      'invoice.payment_failed',
       'invoice.voided',
       'invoice.marked_uncollectible',
     ];
@@ -115,8 +116,15 @@ export async function scanPage(
   const [list = '', after] = cursor?.split(' ') ?? names.slice(0, 1);
   const read = LISTS[list];
   if (!read) throw new Error(`This version cannot resume a reconciliation at "${list}".`);
-  const { sightings, last } = await read({ stripe, since, now, page: { ...PAGE, starting_after: after } });
-  return { list, sightings, next: last ? `${list} ${last}` : (names[names.indexOf(list) + 1] ?? null) };
+  try {
+    const { sightings, last } = await read({ stripe, since, now, page: { ...PAGE, starting_after: after } });
+    return { list, sightings, next: last ? `${list} ${last}` : (names[names.indexOf(list) + 1] ?? null) };
+  } catch (error) {
+    // A draft can be deleted and an event can expire. Retrying such a cursor would block every later run.
+    const cursorIsGone = error instanceof Stripe.errors.StripeError && error.param === 'starting_after';
+    if (after && cursorIsGone) return { list, sightings: [], next: list };
+    throw error;
+  }
 }
 
 async function sight<T extends { id: string }>(
