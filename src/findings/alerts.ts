@@ -12,8 +12,6 @@ import type { Finding } from './finding.js';
 import { FINDING_KINDS, Findings } from './findings.js';
 
 const EVERY = 10 * MINUTE;
-/** A finding younger than this may be a blip that a retry mends, so its mail waits for the next check. */
-const SETTLED_AFTER = 5 * MINUTE;
 const MOST_OF_A_KIND = 1000;
 const EXAMPLES = 5;
 
@@ -45,18 +43,18 @@ export class Alerts implements OnApplicationBootstrap {
       await lock(tx, `check ${accountId}`);
       // One that closes is forgotten, so it is news again if it comes back.
       await tx.seenFinding.deleteMany({ where: { accountId, id: { notIn: open.map(({ id }) => id) } } });
+      // Only what the last check saw too is mailed. A blip passes, and so does the backlog after a restart.
+      const unmailed = new Set(
+        (await tx.seenFinding.findMany({ where: { accountId, mailed: false } })).map(({ id }) => id),
+      );
       await tx.seenFinding.createMany({
         data: open.map(({ id, kind }) => ({ accountId, id, kind })),
         skipDuplicates: true,
       });
-      const unmailed = new Set(
-        (await tx.seenFinding.findMany({ where: { accountId, mailed: false } })).map(({ id }) => id),
-      );
-      const settled = this.clock.after(-SETTLED_AFTER);
       await this.mail(
         tx,
         accountId,
-        open.filter(({ id, since }) => unmailed.has(id) && new Date(since) <= settled),
+        open.filter(({ id }) => unmailed.has(id)),
       );
     });
     return this.clock.after(EVERY);

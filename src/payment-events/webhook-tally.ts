@@ -7,7 +7,8 @@ import { Metrics } from '../platform/metrics.js';
 const PERIOD = 10 * MINUTE;
 const FLUSH_AFTER = 5 * SECOND;
 
-export type WebhookResult = 'accepted' | 'duplicate' | 'rejected' | 'failed';
+const RESULTS = ['accepted', 'duplicate', 'rejected', 'failed'] as const;
+export type WebhookResult = (typeof RESULTS)[number];
 
 /** Counts in memory and writes now and then: anyone can send a bad webhook, and that must not cost a write each. */
 @Injectable()
@@ -20,7 +21,10 @@ export class WebhookTally implements BeforeApplicationShutdown {
     private readonly metrics: Metrics,
     private readonly clock: Clock,
     private readonly log: Log,
-  ) {}
+  ) {
+    // Prometheus sees no increase in a series that first appears above zero.
+    for (const result of RESULTS) metrics.webhooks.inc({ result }, 0);
+  }
 
   count(accountId: string, result: WebhookResult): void {
     this.metrics.webhooks.inc({ result });

@@ -1,0 +1,70 @@
+# Assumes a scrape job named "keyonce". Gauges describe the whole installation, and every node
+# reports the same values, hence max(). Counters are per process, hence sum().
+groups:
+  - name: keyonce
+    rules:
+      - alert: KeyonceDown
+        expr: up{job="keyonce"} == 0 or absent(up{job="keyonce"})
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Keyonce or its database does not answer, so no other rule here can fire.
+
+      - alert: KeyonceInvariantBroken
+        expr: max by (kind) (keyonce_findings{kind=~"duplicate_license|license_without_payment"}) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: 'Licenses do not match payments ({{ $labels.kind }}). Run keyonce findings.'
+
+      - alert: KeyonceBuyerWithoutKey
+        expr: max by (kind) (keyonce_findings{kind=~"paid_order_without_license|unmapped_price|key_not_sent"}) > 0
+        for: 15m
+        labels: { severity: critical }
+        annotations:
+          summary: 'A buyer has paid and has no key ({{ $labels.kind }}). Run keyonce findings.'
+
+      - alert: KeyonceMisconfigured
+        expr: max by (kind) (keyonce_findings{kind=~"mail_not_configured|wrong_mode"}) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: 'A setting is wrong ({{ $labels.kind }}). Run keyonce doctor.'
+
+      - alert: KeyonceWorkStuck
+        expr: max(keyonce_findings{kind="stuck_work"}) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Background work keeps failing. Run keyonce findings.
+
+      # The scheduled check is itself work, so the rules below do not rely on it.
+      - alert: KeyonceWorkDelayed
+        expr: max by (kind) (keyonce_work_delay_seconds) > 900
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: 'Work of kind {{ $labels.kind }} has waited over 15 minutes. Run keyonce doctor.'
+
+      - alert: KeyonceCheckFailing
+        expr: sum(increase(keyonce_work_runs_total{kind="check",result="failed"}[1h])) > 0
+        for: 90m
+        labels: { severity: warning }
+        annotations:
+          summary: The scheduled check keeps failing, so findings are out of date. Read the log.
+
+      - alert: KeyonceWebhooksFailing
+        expr: >-
+          sum(increase(keyonce_webhooks_total{result=~"rejected|failed"}[1h])) >= 3
+          and sum(increase(keyonce_webhooks_total{result=~"rejected|failed"}[1h]))
+          / sum(increase(keyonce_webhooks_total[1h])) >= 0.2
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: A fifth or more of the last hour's webhooks failed. Check STRIPE_WEBHOOK_SECRET.
+
+      - alert: KeyonceReconciliationOverdue
+        expr: max(keyonce_reconciliation_age_seconds) > 36 * 3600
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: No reconciliation has finished for 36 hours. Run keyonce reconcile.
