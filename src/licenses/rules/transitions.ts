@@ -47,11 +47,7 @@ export const TRANSITIONS = {
   },
   refunded: { to: 'canceled', from: NOT_IN_GRACE, text: 'The order was refunded.' },
   chargeback_lost: { to: 'canceled', from: NOT_IN_GRACE, text: 'The bank reversed the payment.' },
-  payment_failed: {
-    to: 'canceled',
-    from: ['active', 'pending', 'canceled'],
-    text: 'The payment did not go through.',
-  },
+  payment_failed: { to: 'canceled', from: NOT_IN_GRACE, text: 'The payment did not go through.' },
   revoked_by_staff: { to: 'canceled', from: STATES, text: 'The seller revoked the license.' },
 } as const satisfies Record<string, Transition>;
 
