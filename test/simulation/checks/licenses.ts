@@ -1,0 +1,34 @@
+import type { LicenseView } from '../../../src/support/views.js';
+import { ownerOf, termsOf } from '../model.js';
+import type { History, TrackedLicense } from '../stories/history.js';
+import type { Mismatch } from './mismatch.js';
+
+export function rowsFor(license: TrackedLicense, rows: LicenseView[]): LicenseView[] {
+  return rows.filter((row) => row.providerOrderId === license.order.id && row.product === license.product);
+}
+
+export function* compareLicenses(history: History, rows: LicenseView[]): Generator<Mismatch> {
+  const expected = history.licenses.flatMap((license) => rowsFor(license, rows));
+  for (const row of rows.filter((each) => history.owns(each.email) && !expected.includes(each)))
+    yield { kind: 'license unexpected', detail: `${row.product} for ${row.providerOrderId}` };
+
+  for (const license of history.licenses) {
+    const { product, state } = license;
+    const [row, ...more] = rowsFor(license, rows);
+    const terms = termsOf(license);
+    if (more.length > 0) yield { kind: 'license doubled', detail: `${more.length + 1} for ${product}` };
+    if (!row) {
+      // A product that came and went between two looks leaves no trace at the provider.
+      if (terms || license.surelyUsable) yield { kind: 'license missing', detail: product };
+      continue;
+    }
+    const wanted = { status: state, email: ownerOf(license), quantity: terms?.quantity, seats: terms?.seats };
+    for (const field of ['status', 'email', 'quantity', 'seats'] as const) {
+      if (wanted[field] === undefined || row[field] === wanted[field]) continue;
+      yield {
+        kind: `wrong ${field}`,
+        detail: `${product} has ${row[field]} (${row.cause}), not ${wanted[field]}`,
+      };
+    }
+  }
+}

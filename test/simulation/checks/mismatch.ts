@@ -1,0 +1,22 @@
+/** One way in which Keyonce differs from the model. */
+export interface Mismatch {
+  kind:
+    | 'license missing'
+    | 'license doubled'
+    | 'license unexpected'
+    | 'wrong status'
+    | 'wrong quantity'
+    | 'wrong seats'
+    | 'wrong email'
+    | 'wrong verdict'
+    | 'key not mailed'
+    | 'key mailed unearned'
+    | 'key mailed twice'
+    | 'email repeated'
+    | 'notice missing'
+    | 'notice unearned'
+    | 'move not in the table'
+    | 'finding open'
+    | 'error';
+  detail: string;
+}

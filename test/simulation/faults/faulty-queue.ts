@@ -1,0 +1,54 @@
+import { type Job, JobQueue } from '../../../src/platform/work/job-queue.js';
+import type { Scheduler } from './scheduler.js';
+
+type Queued = Job & { lane: string };
+
+/** Loses, repeats, delays, refuses and reorders jobs. */
+export class FaultyQueue extends JobQueue {
+  /** Lanes that no worker takes from for now. */
+  readonly closedLanes = new Set<string>();
+  readonly waiting: Queued[] = [];
+  private readonly delayed: Queued[] = [];
+  private readonly workers = new Map<string, (workId: string) => Promise<void>>();
+
+  constructor(private readonly scheduler: Scheduler) {
+    super();
+  }
+
+  async add(lane: string, jobs: Job[]) {
+    const { scheduler } = this;
+    if (scheduler.current?.dead || this.closedLanes.has(lane)) return;
+    if (scheduler.strikes('queue refuses', 0.03)) throw new Error('The queue is down.');
+    // Rows that fall due together come back in any order. Their ids sort by creation.
+    for (const job of jobs.toSorted((a, b) => (a.id < b.id ? -1 : 1))) {
+      if (this.waiting.some(({ id }) => id === job.id) || scheduler.strikes('job lost', 0.05)) continue;
+      (scheduler.strikes('job delayed', 0.05) ? this.delayed : this.waiting).push({ ...job, lane });
+      if (scheduler.strikes('job given to two workers', 0.05)) this.waiting.push({ ...job, lane });
+    }
+  }
+
+  consume(lane: string, _concurrency: number, run: (workId: string) => Promise<void>) {
+    this.workers.set(lane, run);
+  }
+
+  releaseDelayed() {
+    this.waiting.push(...this.delayed.splice(0));
+    if (this.scheduler.strikes('queue flushed', 0.05)) this.waiting.length = 0;
+  }
+
+  runOne() {
+    const { random } = this.scheduler;
+    // Mostly the quick jobs go first, so that a burst of webhooks costs one sync, as it does on a busy server.
+    const quick = this.waiting.filter((job) => job.lane === 'locate');
+    const job = random.pick(quick.length > 0 && random.chance(0.9) ? quick : this.waiting);
+    this.waiting.splice(this.waiting.indexOf(job), 1);
+    const { lane, workId } = job;
+    return this.scheduler.start(lane, () => this.workers.get(lane)!(workId), workId);
+  }
+
+  async ping() {}
+
+  async stopConsuming() {}
+
+  async close() {}
+}

@@ -1,0 +1,30 @@
+export interface Removal {
+  /** Run once on the simulation's own database. */
+  statements?: string[];
+  rewrite?(sql: string): string;
+  withoutRelay?: boolean;
+}
+
+/** Safeguards that can be taken away, from outside the product, to show that the simulation notices. */
+export const REMOVALS = {
+  'unique-constraints': {
+    statements: [
+      'DROP INDEX "PaymentEvent_connectionId_deliveryId_key"',
+      'DROP INDEX "Order_connectionId_providerOrderId_key", "Order_connectionId_invoiceId_key"',
+      'DROP INDEX "License_orderId_productId_key", "Grant_orderId_productId_key", "LicenseKey_hash_productId_key"',
+      'ALTER TABLE "Operation" DROP CONSTRAINT "Operation_pkey"',
+    ],
+    // An upsert with no index to conflict on is an SQL error, which would prove nothing. It becomes an insert.
+    rewrite: (sql) =>
+      /^INSERT INTO "public"\."(PaymentEvent|Operation)"/.test(sql)
+        ? sql.replace(/ ON CONFLICT .*(?= RETURNING )/s, '')
+        : sql,
+  },
+  'version-check': {
+    // A version only rises, so this condition always holds.
+    rewrite: (sql) => sql.replace(/("Order"\."version") = (\$\d+)/, '$1 >= $2'),
+  },
+  relay: { withoutRelay: true },
+} satisfies Record<string, Removal>;
+
+export type RemovalName = keyof typeof REMOVALS;
