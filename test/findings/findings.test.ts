@@ -41,10 +41,11 @@ test('new findings are mailed once, grouped, with text staying text', async () =
   const email = newBuyer();
   shop.inbox.refuseRecipient(email, 550, '<b>No</b> {{ count }} user');
   const { licenseId } = await shop.buy(offer, { email });
-  for (let count = 0; count < 6; count++) await buyUnmapped();
+  const lines = Array.from({ length: 6 }, () => ({ price: shop.stripe.createPrice() }));
+  await shop.buy(offer, { lines });
   await nextCheck();
   expect(shop.inbox.to(SELLER)).toEqual([]);
-  for (let count = 0; count < 3; count++) await nextCheck();
+  for (let count = 0; count < 2; count++) await nextCheck();
 
   const [alert, ...others] = shop.inbox.to(SELLER);
   expect(others).toEqual([]);
