@@ -13,11 +13,13 @@ export const REMOVALS = {
       'DROP INDEX "Order_connectionId_providerOrderId_key", "Order_connectionId_invoiceId_key"',
       'DROP INDEX "License_orderId_productId_key", "Grant_orderId_productId_key", "LicenseKey_hash_productId_key"',
       'ALTER TABLE "Operation" DROP CONSTRAINT "Operation_pkey"',
+      'ALTER TABLE "Operation" ADD COLUMN id serial PRIMARY KEY',
     ],
-    // An upsert with no index to conflict on is an SQL error, which would prove nothing. It becomes an insert.
+    // An upsert with no index to conflict on is an SQL error, which would prove nothing.
+    // So it gets one that never conflicts.
     rewrite: (sql) =>
       /^INSERT INTO "public"\."(PaymentEvent|Operation)"/.test(sql)
-        ? sql.replace(/ ON CONFLICT .*(?= RETURNING )/s, '')
+        ? sql.replace(/ON CONFLICT \([^)]*\)/, 'ON CONFLICT (id)')
         : sql,
   },
   'version-check': {
