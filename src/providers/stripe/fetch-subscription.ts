@@ -23,8 +23,10 @@ const STATUS: Record<string, SubscriptionPayment['status']> = {
 
 export async function fetchSubscription(
   stripe: Stripe,
-  { id, inspect }: FetchRequest,
+  request: FetchRequest,
+  again = true,
 ): Promise<OrderSnapshot[]> {
+  const { id, inspect } = request;
   const [session] = (await stripe.checkout.sessions.list({ subscription: id, limit: 1 })).data;
   const invoices = await readInvoices(stripe, id, inspect);
   // Last, so that nothing read above is newer than the status that decides.
@@ -33,6 +35,8 @@ export async function fetchSubscription(
 
   const latest = idOf(subscription.latest_invoice);
   if (latest && !invoices.some(({ invoice }) => invoice.id === latest)) {
+    // It was billed in mid-fetch, so the older invoices may have moved too. If the list only lags, go on.
+    if (again) return fetchSubscription(stripe, request, false);
     invoices.push(await readInvoice(stripe, await stripe.invoices.retrieve(latest), true));
   }
   const neverStarted = subscription.status.startsWith('incomplete');
