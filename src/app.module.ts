@@ -4,14 +4,18 @@ import { FindingsModule } from './findings/findings.module.js';
 import { HealthModule } from './health/health.module.js';
 import { PaymentEventsModule } from './payment-events/payment-events.module.js';
 import { type Platform, PlatformModule } from './platform/platform.module.js';
+import { PortalModule } from './portal/portal.module.js';
 import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
 import { SupportModule } from './support/support.module.js';
+import { TrialsModule } from './trials/trials.module.js';
 import { ValidationModule } from './validation/validation.module.js';
 
 @Module({
   imports: [
     PaymentEventsModule,
     ValidationModule,
+    TrialsModule,
+    PortalModule,
     SupportModule,
     ReconciliationModule,
     FindingsModule,

@@ -30,7 +30,7 @@ export interface Server {
 export async function createApp(platform: Platform): Promise<NestFastifyApplication> {
   const app = await NestFactory.create<NestFastifyApplication>(
     AppModule.on(platform),
-    createHttpAdapter(platform.log),
+    createHttpAdapter(platform),
     {
       logger: false,
       abortOnError: false,

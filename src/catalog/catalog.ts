@@ -4,7 +4,7 @@ import { lock, type Plan, type Product, type Transaction } from '../platform/dat
 import { found, Problem } from '../platform/http/problem.js';
 import { newId } from '../platform/ids.js';
 import { Backlog } from '../platform/work/backlog.js';
-import { readTerms, type Terms } from './terms.js';
+import { contradictionIn, readTerms, type Terms } from './terms.js';
 
 export interface ProductChange {
   name?: string;
@@ -13,6 +13,7 @@ export interface ProductChange {
 
 export interface PlanChange extends ProductChange, Partial<Terms> {
   prices?: string[];
+  checkoutUrl?: string | null;
   applyToPastSales?: boolean;
 }
 
@@ -62,8 +63,9 @@ export class Catalog {
       productId,
       name,
       prices,
+      checkoutUrl,
       ...terms
-    }: { productId: string; name: string; prices: string[] } & Partial<Terms>,
+    }: { productId: string; name: string; prices: string[]; checkoutUrl?: string | null } & Partial<Terms>,
   ): Promise<Plan> {
     await this.lockForChange(tx, accountId);
     const product = await this.product(tx, accountId, productId);
@@ -76,7 +78,8 @@ export class Catalog {
         productId,
         name,
         prices,
-        terms: readTerms(terms),
+        checkoutUrl,
+        terms: consistent(readTerms(terms)),
         createdAt: this.clock.now(),
       },
     });
@@ -91,13 +94,17 @@ export class Catalog {
   async changePlan(tx: Transaction, accountId: string, id: string, change: PlanChange): Promise<Plan> {
     await this.lockForChange(tx, accountId);
     const before = await this.plan(tx, accountId, id);
-    const { name, prices, archived, applyToPastSales, ...terms } = change;
+    const { name, prices, checkoutUrl, archived, applyToPastSales, ...terms } = change;
+    if (terms.renewal !== undefined && terms.renewal !== readTerms(before.terms).renewal) {
+      throw new Problem(409, 'renewal: cannot be changed once a plan exists. Make another plan.');
+    }
     const plan = await tx.plan.update({
       where: { id },
       data: {
         name,
         prices,
-        terms: { ...readTerms(before.terms), ...terms },
+        checkoutUrl,
+        terms: consistent({ ...readTerms(before.terms), ...terms }),
         archivedAt: this.archivedAt(before, { archived }),
       },
     });
@@ -177,6 +184,12 @@ export class Catalog {
     if (archived === undefined) return row.archivedAt;
     return archived ? (row.archivedAt ?? this.clock.now()) : null;
   }
+}
+
+function consistent(terms: Terms): Terms {
+  const contradiction = contradictionIn(terms);
+  if (contradiction) throw new Problem(422, contradiction);
+  return terms;
 }
 
 // A price id can hold characters that a job id cannot.

@@ -1,5 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Keys } from '../keys/keys.js';
+import { renewUrl } from '../keys/reference.js';
+import { Config } from '../platform/config/config.js';
 import { Database, type LicenseKey, type Product } from '../platform/database/database.js';
 import { Log } from '../platform/log.js';
 import { Metrics } from '../platform/metrics.js';
@@ -14,7 +16,7 @@ import { render } from './templates.js';
 interface Item {
   license: WantedFacts & { product: Product };
   key: LicenseKey | null;
-  values: object;
+  values: { summary?: string; renews?: boolean };
 }
 
 const productList = new Intl.ListFormat('en-GB');
@@ -29,6 +31,7 @@ export class Courier implements OnModuleInit {
     private readonly mailer: Mailer,
     private readonly keys: Keys,
     private readonly workers: Workers,
+    private readonly config: Config,
     private readonly metrics: Metrics,
     private readonly log: Log,
   ) {}
@@ -59,11 +62,7 @@ export class Courier implements OnModuleInit {
       ...(delivery.values as object),
       name: delivery.toName,
       products: productsOf(items),
-      licenses: items.map(({ license, key, values }) => ({
-        ...values,
-        product: license.product.name,
-        key: key && this.keys.reveal(key),
-      })),
+      licenses: await Promise.all(items.map((item) => this.describe(item))),
     });
     const messageId = delivery.messageId ?? this.mailer.messageId(id);
     const to = { name: delivery.toName ?? '', address: delivery.to };
@@ -91,9 +90,25 @@ export class Courier implements OnModuleInit {
       include: { license: { include: { product: true, ...WANTED_FACTS } }, licenseKey: true },
       orderBy: { licenseId: 'asc' },
     });
-    return operations.flatMap(({ license, licenseKey: key, values }) =>
-      license ? [{ license, key, values: values as object }] : [],
+    // Two operations can ask for one license's key at once, and the buyer needs it only once.
+    return operations.flatMap(({ license, licenseKey: key, values }, index) =>
+      license && license.id !== operations[index - 1]?.licenseId
+        ? [{ license, key, values: values as Item['values'] }]
+        : [],
     );
+  }
+
+  private async describe({ license, key, values }: Item): Promise<object> {
+    const onSale = { productId: license.productId, archivedAt: null, checkoutUrl: { not: null } };
+    const offered = values.renews === true && (await this.database.plan.count({ where: onSale })) > 0;
+    return {
+      ...values,
+      product: license.product.name,
+      key: key && this.keys.reveal(key),
+      renewUrl:
+        offered &&
+        renewUrl(this.config.publicUrl, (key ?? (await this.keys.current(this.database, license.id))).hash),
+    };
   }
 }
 

@@ -4,7 +4,7 @@ export type FindingGroup = { title: string; causes: string[]; more: number; reme
 export type Message =
   | { kind: 'key' }
   | { kind: 'payment_problem'; until: string | null }
-  | { kind: 'access_ended'; reason: string }
+  | { kind: 'access_ended'; reason: string; fallbackUntil: string | null }
   | { kind: 'findings'; count: number; groups: FindingGroup[] };
 
 export type MessageKind = Message['kind'];

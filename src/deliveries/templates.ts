@@ -24,6 +24,13 @@ const KEYS = {
 </div>{% endfor %}`,
 };
 
+const RENEWALS = {
+  text: `{% for license in licenses %}{% if license.renewUrl %}To buy or renew {{ license.product }} and keep this key: {{ license.renewUrl }}
+{% endif %}{% endfor %}`,
+  html: `{% for license in licenses %}{% if license.renewUrl %}
+<p><a href="{{ license.renewUrl }}">Buy or renew {{ license.product }}</a> and keep this key.</p>{% endif %}{% endfor %}`,
+};
+
 const FINDINGS = {
   text: `{% for group in groups %}{{ group.title | capitalize }}
 {% for cause in group.causes %}- {{ cause }}
@@ -44,6 +51,7 @@ const TEMPLATES: Record<MessageKind, { subject: string; paragraphs: Paragraph[] 
       '{% if licenses.size > 1 %}Here are your license keys.{% else %}Here is your license key.{% endif %}',
       KEYS,
       'Paste {% if licenses.size > 1 %}each key into its{% else %}the key into the{% endif %} app when it asks for one, and keep this email: you will need the key again on a new machine.',
+      RENEWALS,
       'If anything does not work, reply to this email.',
     ],
   },
@@ -60,7 +68,9 @@ const TEMPLATES: Record<MessageKind, { subject: string; paragraphs: Paragraph[] 
     subject: 'Your access to {{ products }} has ended',
     paragraphs: [
       GREETING,
-      'Your license for {{ products }} no longer works. {{ reason }}',
+      '{% if fallbackUntil %}{{ reason }} You can go on using the versions of {{ products }} released up to {{ fallbackUntil | date: "%-d %B %Y", 0 }}.' +
+        '{% else %}Your license for {{ products }} no longer works. {{ reason }}{% endif %}',
+      RENEWALS,
       'If this is a mistake, reply to this email.',
     ],
   },
@@ -90,7 +100,8 @@ ${body}
 </div></body></html>`;
   return {
     subject: (await plain.parseAndRender(subject, values)) as string,
-    text: (await plain.parseAndRender(`${text}\n`, values)) as string,
+    // A paragraph that came out empty leaves no gap.
+    text: ((await plain.parseAndRender(`${text}\n`, values)) as string).replace(/\n{3,}/g, '\n\n'),
     html: (await escaping.parseAndRender(html, values)) as string,
   };
 }

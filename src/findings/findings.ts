@@ -7,7 +7,7 @@ import { type Page, type PageQuery, toPage } from '../platform/http/page.js';
 import { reconciliationOverdue, webhookFailures } from './checks/intake.js';
 import { duplicateLicense, licenseWithoutPayment, paidOrderWithoutLicense } from './checks/invariants.js';
 import { keyNotSent } from './checks/licenses.js';
-import { unmappedPrice } from './checks/orders.js';
+import { unmappedPrice, unmatchedRenewal } from './checks/orders.js';
 import { mailNotConfigured, wrongMode } from './checks/setup.js';
 import { stuckWork } from './checks/work.js';
 import type { Finding, FindingCheck, Row } from './finding.js';
@@ -21,6 +21,7 @@ const CHECKS: FindingCheck[] = [
   duplicateLicense,
   licenseWithoutPayment,
   unmappedPrice,
+  unmatchedRenewal,
   paidOrderWithoutLicense,
   keyNotSent,
   stuckWork,

@@ -56,9 +56,12 @@ export class Keys {
   }
 
   hash(typed: string): string {
-    return createHmac('sha256', this.accounts.keyLookupSecret)
-      .update(canonicalKey(typed))
-      .digest('base64url');
+    return this.digest(canonicalKey(typed));
+  }
+
+  /** A keyed hash, for anything that must be recognised again and never read back. */
+  digest(text: string): string {
+    return createHmac('sha256', this.accounts.keyLookupSecret).update(text).digest('base64url');
   }
 
   private store(

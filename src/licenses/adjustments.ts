@@ -9,7 +9,8 @@ import { emailKey } from '../platform/text.js';
 import { History } from './history.js';
 import { keyMail } from './license-mail.js';
 import { Recomputer } from './recomputer.js';
-import { BEYOND_EXTENSION, endOfAccess, phaseAt, readTimeline } from './rules/timeline.js';
+import { BEYOND_EXTENSION } from './rules/standing.js';
+import { endOfAccess, phaseAt, readTimeline } from './rules/timeline.js';
 import { isUsable, TRANSITIONS } from './rules/transitions.js';
 
 export type Adjustment = { reason?: string } & (
@@ -81,15 +82,8 @@ function changeFor(adjustment: Adjustment, license: License, now: number): Chang
       }
       return { note: license.hold && 'Staff lifted their hold.', data: { hold: null } };
     }
-    case 'extend': {
-      if (adjustment.until === null)
-        return {
-          note: license.extendedUntil && 'Staff took back the extension.',
-          data: { extendedUntil: null },
-        };
-      const extendedUntil = extensionEnd(license, adjustment.days ?? 0, adjustment.until, now);
-      return { note: `Staff extended it to ${iso(extendedUntil)}.`, data: { extendedUntil } };
-    }
+    case 'extend':
+      return extension(license, adjustment, now);
     case 'seats': {
       const note =
         adjustment.seats === null
@@ -114,9 +108,17 @@ function changeFor(adjustment: Adjustment, license: License, now: number): Chang
   }
 }
 
-function extensionEnd(license: License, days: number, until: string | undefined, now: number): Date {
+function extension(
+  license: License,
+  { days = 0, until }: { days?: number; until?: string | null },
+  now: number,
+): Change {
+  if (until === null) {
+    const note = (license.extendedUntil ?? license.updatesExtendedUntil) && 'Staff took back the extension.';
+    return { note, data: { extendedUntil: null, updatesExtendedUntil: null } };
+  }
   const timeline = readTimeline(license.timeline);
-  const { status, cause, paidThrough } = phaseAt(timeline, now);
+  const { status, cause, paidThrough, updatesUntil } = phaseAt(timeline, now);
   if (license.hold) throw new Problem(409, `This license is ${license.hold} by staff. Reinstate it first.`);
   if (BEYOND_EXTENSION.includes(cause)) {
     throw new Problem(
@@ -124,12 +126,19 @@ function extensionEnd(license: License, days: number, until: string | undefined,
       `An extension would have no effect. ${TRANSITIONS[cause].text} Keep it after a refund, or issue a license by hand.`,
     );
   }
-  if (until) {
-    if (Date.parse(until) <= now) throw new Problem(422, 'until: should be in the future.');
-    return new Date(until);
-  }
+  if (until && Date.parse(until) <= now) throw new Problem(422, 'until: should be in the future.');
+  const from = (...ends: number[]): Date => new Date(until ?? Math.max(now, ...ends) + days * DAY);
+
   const end = endOfAccess(timeline, now) ?? paidThrough;
-  if (end === null && isUsable(status))
-    throw new Problem(409, 'This license has no end, so there is nothing to extend.');
-  return new Date(Math.max(now, end ?? now, license.extendedUntil?.getTime() ?? now) + days * DAY);
+  const endless = end === null && isUsable(status);
+  if (endless && updatesUntil !== null) {
+    const updatesExtendedUntil = from(updatesUntil);
+    return {
+      note: `Staff extended its updates to ${iso(updatesExtendedUntil)}.`,
+      data: { updatesExtendedUntil },
+    };
+  }
+  if (endless && !until) throw new Problem(409, 'This license has no end, so there is nothing to extend.');
+  const extendedUntil = from(end ?? now, license.extendedUntil?.getTime() ?? now);
+  return { note: `Staff extended it to ${iso(extendedUntil)}.`, data: { extendedUntil } };
 }

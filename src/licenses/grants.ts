@@ -5,6 +5,7 @@ import type { Grant, License, Order, Prisma, Transaction } from '../platform/dat
 import { newId } from '../platform/ids.js';
 import { emailKey } from '../platform/text.js';
 import type { Person } from '../providers/order-snapshot.js';
+import { Continuations, isRenewal } from './continuations.js';
 import type { GrantLine } from './rules/grant-lines.js';
 
 /** What an order gives for one product, according to its latest snapshot. */
@@ -24,27 +25,42 @@ type GrantDetails = Omit<
 @Injectable()
 export class Grants {
   constructor(
+    private readonly continuations: Continuations,
     private readonly keys: Keys,
     private readonly clock: Clock,
   ) {}
 
-  /** Returns the id of the grant's license. A second license for the order and product fails on a unique index. */
+  /** Returns the id of the grant's license, or none for a renewal that fits no one license. A second license for the order and product fails on a unique index. */
   async setForOrder(
     tx: Transaction,
     order: Order,
     { productId, ...content }: OrderGrant,
     { existing, testMode }: { existing: Grant | undefined; testMode: boolean },
-  ): Promise<string> {
+  ): Promise<string | undefined> {
     if (existing) {
       await tx.grant.update({ where: { id: existing.id }, data: content });
       return existing.licenseId;
     }
+    const details = { ...content, source: 'order', orderId: order.id } as const;
+    const continued = await this.continuations.find(tx, order, { productId, ...content }, testMode);
+    if (continued) {
+      await this.add(tx, continued, details);
+      // A trial that a test payment converts must stop with the other test licenses.
+      if (testMode)
+        await tx.license.updateMany({
+          where: { id: continued.id, trial: { isNot: null } },
+          data: { testMode },
+        });
+      return continued.id;
+    }
+    if (isRenewal(content.lines)) return undefined;
+
     const license = await this.createLicense(
       tx,
       { accountId: order.accountId, productId, orderId: order.id, testMode },
       order,
     );
-    await this.add(tx, license, { ...content, source: 'order', orderId: order.id });
+    await this.add(tx, license, details);
     await this.keys.issueForOrder(tx, license, order.providerOrderId);
     return license.id;
   }

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Clock } from '../platform/clock.js';
+import { Clock, iso } from '../platform/clock.js';
 import type { License, Transaction } from '../platform/database/database.js';
 import { newId } from '../platform/ids.js';
 import type { Phase } from './rules/timeline.js';
 import { type State, TRANSITIONS } from './rules/transitions.js';
 
 /** What made us look at a license. */
-export type Trigger = 'sync' | 'clock' | 'staff';
+export type Trigger = 'sync' | 'clock' | 'staff' | 'buyer';
 
 export interface Entry {
   cause: string;
@@ -49,8 +49,14 @@ export function entriesBetween(before: Phase | undefined, after: Phase): Entry[]
   return entries;
 }
 
-/** "Pro × 2, 6 seats" */
-export function summaryOf({ plan, quantity, seats }: Phase): string {
-  const limit = seats === null ? '' : `, ${seats} ${seats === 1 ? 'seat' : 'seats'}`;
-  return `${plan}${quantity > 1 ? ` × ${quantity}` : ''}${limit}`;
+/** "Pro × 2, 6 seats, until 2028-01-31" */
+export function summaryOf({ plan, quantity, seats, term, endsAt, updatesUntil }: Phase): string {
+  const day = (time: number): string => iso(time).slice(0, 10);
+  const parts = [
+    `${plan}${quantity > 1 ? ` × ${quantity}` : ''}${term === 'trial' ? ' trial' : ''}`,
+    seats !== null && `${seats} ${seats === 1 ? 'seat' : 'seats'}`,
+    endsAt !== null && `until ${day(endsAt)}`,
+    updatesUntil !== null && `updates until ${day(updatesUntil)}`,
+  ];
+  return parts.filter(Boolean).join(', ');
 }

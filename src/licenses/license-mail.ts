@@ -8,41 +8,55 @@ import { endOfAccess, readTimeline } from './rules/timeline.js';
 import { isUsable, type State, TRANSITIONS } from './rules/transitions.js';
 
 export function keyMail(operationKey: string, license: License, key: LicenseKey): MailRequest {
+  const [phase] = readTimeline(license.timeline);
   return {
     operationKey,
     to: license,
     message: { kind: 'key' },
     licenseId: license.id,
     keyId: key.id,
-    values: { summary: summaryOf(readTimeline(license.timeline)[0]) },
+    values: { summary: summaryOf(phase), renews: phase.renewable || phase.resumable },
   };
 }
 
 /** The one email for a move that starts a payment problem or ends access. Other moves have none. */
 export function noticeOf(before: State | null, license: License, now: number): MailRequest | undefined {
   const timeline = readTimeline(license.timeline);
-  const { status, cause } = timeline[0];
+  const { status, cause, renewable, resumable, fallbackUntil } = timeline[0];
   const about = (message: Message): MailRequest => ({
     // The move is written once, under the license's lock, and this with it.
     operationKey: `${message.kind.replaceAll('_', '-')}:${license.id}:${newId('move')}`,
     to: license,
     message,
     licenseId: license.id,
+    values: { renews: message.kind === 'access_ended' && (renewable || resumable) },
   });
   if (!license.email) return undefined;
   if (isUsable(before) && !isUsable(status))
-    return about({ kind: 'access_ended', reason: TRANSITIONS[cause].text });
+    return about({
+      kind: 'access_ended',
+      reason: TRANSITIONS[cause].text,
+      fallbackUntil: iso(fallbackUntil),
+    });
   const problemStarts = status === 'past_due' && before !== 'past_due' && before !== 'suspended';
   return problemStarts
     ? about({ kind: 'payment_problem', until: iso(endOfAccess(timeline, now)) })
     : undefined;
 }
 
-/** The key goes out the first time the license is usable, and follows a new address until it has arrived. */
-export function keyMails(before: License & { keys: LicenseKey[] }, after: License): MailRequest[] {
+/**
+ * The key goes out the first time the license is usable, and again for each purchase added to it.
+ * It follows a new address until it has arrived.
+ */
+export function keyMails(
+  before: License & { keys: LicenseKey[] },
+  after: License,
+  addedGrantIds: string[],
+): MailRequest[] {
   return before.keys.flatMap((key) => {
     const missedOldAddress = before.firstUsableAt && !key.sentAt && after.emailKey !== before.emailKey;
     if (missedOldAddress) return [keyMail(`send-key:${key.id}:${newId('to')}`, after, key)];
-    return isUsable(after.status) ? [keyMail(`send-key:${key.id}`, after, key)] : [];
+    if (!isUsable(after.status)) return [];
+    return [key.id, ...addedGrantIds].map((id) => keyMail(`send-key:${id}`, after, key));
   });
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { iso } from '../platform/clock.js';
 import { timeField } from '../platform/http/fields.js';
-import { endOfAccess, phaseAt, type Timeline } from './rules/timeline.js';
+import { coveredUntil, endOfAccess, phaseAt, type Timeline } from './rules/timeline.js';
 import { STATES } from './rules/transitions.js';
 
 /** What anyone who holds the key may see: no personal data. */
@@ -15,7 +15,7 @@ export const publicLicenseView = z.object({
   entitlements: z.array(z.string()),
   expiresAt: timeField.nullable().describe('When the license stops working unless something changes.'),
   paidThrough: timeField.nullable(),
-  updatesUntil: timeField.nullable(),
+  updatesUntil: timeField.nullable().describe('The last release date covered. Null means every version.'),
 });
 export type PublicLicense = z.output<typeof publicLicenseView>;
 
@@ -31,9 +31,12 @@ export function publicLicense(
     plan: phase.plan,
     quantity: phase.quantity,
     seats: phase.seats,
-    entitlements: [],
-    expiresAt: iso(endOfAccess(license.timeline, now)),
+    entitlements: phase.entitlements,
+    expiresAt: iso(
+      endOfAccess(license.timeline, now) ??
+        (phase.endsAt !== null && phase.endsAt <= now ? phase.endsAt : null),
+    ),
     paidThrough: iso(phase.paidThrough),
-    updatesUntil: null,
+    updatesUntil: iso(coveredUntil(phase)),
   };
 }

@@ -3,13 +3,14 @@ import { CatalogModule } from '../catalog/catalog.module.js';
 import { DeliveriesModule } from '../deliveries/deliveries.module.js';
 import { KeysModule } from '../keys/keys.module.js';
 import { Adjustments } from './adjustments.js';
+import { Continuations } from './continuations.js';
 import { Grants } from './grants.js';
 import { History } from './history.js';
 import { Recomputer } from './recomputer.js';
 import { Retermer } from './retermer.js';
 import { StaffActions } from './staff-actions.js';
 
-const services = [Adjustments, Grants, History, Recomputer, Retermer, StaffActions];
+const services = [Adjustments, Continuations, Grants, History, Recomputer, Retermer, StaffActions];
 
 @Module({ imports: [CatalogModule, DeliveriesModule, KeysModule], providers: services, exports: services })
 export class LicensesModule {}

@@ -12,8 +12,10 @@ import { readSnapshot } from '../providers/order-snapshot.js';
 import { entriesBetween, History, type Trigger } from './history.js';
 import { keyMails, noticeOf } from './license-mail.js';
 import { readLines } from './rules/grant-lines.js';
-import { type LicenseFacts, type Phase, readTimeline, timelineOf } from './rules/timeline.js';
-import { isUsable } from './rules/transitions.js';
+import { grantCause, type GrantFacts } from './rules/grant-standing.js';
+import type { LicenseFacts } from './rules/standing.js';
+import { type Phase, readTimeline, timelineOf } from './rules/timeline.js';
+import { isUsable, stateOf } from './rules/transitions.js';
 
 const SOURCES = {
   grants: {
@@ -74,7 +76,7 @@ export class Recomputer implements OnModuleInit {
     for (const before of loaded) {
       const after = await this.store(tx, before, trigger);
       licenses.push(after);
-      mail.push(...keyMails(before, after));
+      mail.push(...keyMails(before, after, addedPurchases(before, this.clock.now().getTime())));
       const notice = notify && noticeOf(before.status, after, this.clock.now().getTime());
       if (notice && (await this.sellerWants(tx, notice, after))) mail.push(notice);
     }
@@ -153,16 +155,32 @@ export class Recomputer implements OnModuleInit {
 
 function factsOf(license: Loaded): LicenseFacts {
   return {
-    grants: license.grants.map(({ lines, removed, order }) => ({
-      lines: readLines(lines),
-      removed,
-      payment: readSnapshot(order?.snapshot)?.payment ?? null,
-    })),
+    grants: license.grants.map(grantFactsOf),
     hold: license.hold,
     extendedUntil: license.extendedUntil?.getTime() ?? null,
+    updatesExtendedUntil: license.updatesExtendedUntil?.getTime() ?? null,
     seatsOverride: license.seatsOverride,
     keptAfterRefund: license.keptAfterRefund,
   };
+}
+
+function grantFactsOf({ lines, removed, order, source, createdAt }: Loaded['grants'][number]): GrantFacts {
+  const payment = readSnapshot(order?.snapshot)?.payment ?? null;
+  return {
+    lines: readLines(lines),
+    removed,
+    payment,
+    trial: source === 'trial',
+    createdAt: createdAt.getTime(),
+  };
+}
+
+/** Later purchases that were added to the license and have come good. */
+function addedPurchases(license: Loaded, now: number): string[] {
+  return license.grants
+    .filter(({ orderId }) => orderId !== null && orderId !== license.orderId)
+    .filter((grant) => isUsable(stateOf(grantCause(grantFactsOf(grant), factsOf(license), now))))
+    .map((grant) => grant.id);
 }
 
 /** The buyer of the order that issued it, until staff name someone else. */

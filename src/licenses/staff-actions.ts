@@ -54,13 +54,16 @@ export class StaffActions {
     if (plan.archivedAt ?? plan.product.archivedAt) {
       throw new Problem(409, 'That plan, or its product, is archived. Restore it or choose another plan.');
     }
+    const line = lineOf(plan, quantity, null);
+    if (line.terms.renewal)
+      throw new Problem(409, "A renewal plan issues no license. Extend the buyer's license instead.");
     const license = await this.grants.start(
       tx,
       { accountId, productId: plan.productId },
       { email, name },
       {
         source: 'staff',
-        lines: [lineOf(plan, quantity, null)],
+        lines: [line],
         requestKey,
         requestHash: requestKey && requestHash,
       },

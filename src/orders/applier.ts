@@ -129,6 +129,7 @@ export class Applier {
         snapshot: snapshot as unknown as Prisma.InputJsonObject,
         parentId: before.parentId,
         invoiceId: snapshot.invoiceId,
+        checkoutId: snapshot.checkoutId ?? undefined,
         references: [...new Set([...before.references, ...snapshot.references])],
         prices: pricesOf(snapshot),
         unmappedPrices,
@@ -143,14 +144,21 @@ export class Applier {
     });
 
     const licenseIds: string[] = [];
+    const unmatchedRenewals: string[] = [];
     for (const grant of order.issuable ? grants : []) {
       const context = {
         existing: existing.find((row) => row.productId === grant.productId),
         testMode: !connection.livemode,
       };
-      licenseIds.push(await this.grants.setForOrder(tx, order, grant, context));
+      const licenseId = await this.grants.setForOrder(tx, order, grant, context);
+      if (licenseId) licenseIds.push(licenseId);
+      else unmatchedRenewals.push(grant.productId);
     }
-    return { order, licenseIds, notes: reversalNotes(previous, snapshot) };
+    if (unmatchedRenewals.join() !== order.unmatchedRenewals.join()) {
+      await tx.order.update({ where: { id: order.id }, data: { unmatchedRenewals } });
+    }
+    if (licenseIds.length > existing.length) await this.orders.retryRenewals(tx, order);
+    return { order: { ...order, unmatchedRenewals }, licenseIds, notes: reversalNotes(previous, snapshot) };
   }
 }
 
@@ -172,5 +180,8 @@ function decisionOf(order: Order, licenses: License[]): string {
     ({ id, status, timeline }) => `${id} is ${status} (${readTimeline(timeline)[0].cause}).`,
   );
   const unmapped = order.unmappedPrices.map((price) => `No plan for ${price}.`);
-  return [...states, ...unmapped].join(' ') || 'Nothing in the order is licensed.';
+  const unmatched = order.unmatchedRenewals.map(
+    (product) => `The renewal of ${product} fits no one license.`,
+  );
+  return [...states, ...unmapped, ...unmatched].join(' ') || 'Nothing in the order is licensed.';
 }

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
 import { Clock } from '../platform/clock.js';
 import type { Connection, Order, Sync, Transaction } from '../platform/database/database.js';
+import { found, Problem } from '../platform/http/problem.js';
 import { newId } from '../platform/ids.js';
 import { Backlog } from '../platform/work/backlog.js';
 import type { OrderLead, OrderRef } from '../providers/order-snapshot.js';
@@ -53,6 +55,34 @@ export class Orders {
   async backfill(tx: Transaction, order: Order): Promise<void> {
     await tx.order.update({ where: { id: order.id }, data: { issuable: true } });
     await this.markDue(tx, order);
+  }
+
+  /** Says which license a purchase belongs on, for a renewal that fits none or several. */
+  async attach(tx: Transaction, order: Order, licenseId: string): Promise<void> {
+    const license = found(
+      await tx.license.findFirst({ where: { id: licenseId, accountId: order.accountId } }),
+      'license',
+    );
+    if (!order.unmatchedRenewals.includes(license.productId)) {
+      throw new Problem(409, "That order has no unmatched renewal for this license's product.");
+    }
+    if (!phaseAt(readTimeline(license.timeline), this.clock.now().getTime()).renewable) {
+      throw new Problem(
+        409,
+        'That license cannot be renewed: it has no end date, was refunded, or is held by staff.',
+      );
+    }
+    await tx.order.update({ where: { id: order.id }, data: { attachTo: { push: licenseId } } });
+    await this.markDue(tx, order);
+  }
+
+  /** A renewal can be heard of before the purchase that it renews. */
+  async retryRenewals(tx: Transaction, { id, accountId, emailKey }: Order): Promise<void> {
+    if (!emailKey) return;
+    const waiting = await tx.order.findMany({
+      where: { accountId, emailKey, id: { not: id }, unmatchedRenewals: { isEmpty: false } },
+    });
+    for (const order of waiting) await this.markDue(tx, order);
   }
 
   async noteSync(

@@ -80,6 +80,10 @@ export interface OrderSnapshot {
   placedAt: number;
   /** The invoice of a one-time order, if it has one. */
   invoiceId: string | null;
+  /** The checkout in which it was bought, if any. */
+  checkoutId: string | null;
+  /** What the seller passed through the checkout. It may name a license. */
+  clientReference: string | null;
   /** As given at the purchase. */
   buyer: Person;
   /** As the provider knows them today, when the order should follow that; null once deleted. */

@@ -42,6 +42,9 @@ export interface ProviderClient {
   /** The orders an event is about, or `too_early` when one may exist in a moment. */
   locate(event: { type: string; subjectId: string }): Promise<OrderLead[] | 'too_early'>;
 
+  /** The order that a checkout became. Empty if there is no such checkout. */
+  locateCheckout(id: string): Promise<OrderLead[] | 'too_early'>;
+
   /** The order first, then any one-time orders that were bought beside it. Empty if nothing was bought. */
   fetchOrder(request: FetchRequest): Promise<OrderSnapshot[]>;
 

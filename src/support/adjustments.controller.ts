@@ -2,6 +2,7 @@ import { Body, Controller, Param, Post } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Caller, type Staff } from '../accounts/staff.js';
+import { Activations } from '../activations/activations.js';
 import { Audit } from '../audit/audit.js';
 import { seatsField } from '../catalog/terms.js';
 import { withoutKeys } from '../keys/key-format.js';
@@ -53,6 +54,7 @@ const transfer = plain.extend({
 export class AdjustmentsController {
   constructor(
     private readonly adjustments: Adjustments,
+    private readonly activations: Activations,
     private readonly search: Search,
     private readonly audit: Audit,
   ) {}
@@ -139,9 +141,13 @@ export class AdjustmentsController {
 
   private async make(staff: Staff, id: string, adjustment: Adjustment): Promise<LicenseView> {
     const { action, ...detail } = adjustment;
-    await this.audit.act(staff, `license.${action}`, detail, (tx) =>
-      this.adjustments.make(tx, staff.accountId, id, adjustment),
-    );
+    await this.audit.act(staff, `license.${action}`, detail, async (tx) => {
+      const license = await this.adjustments.make(tx, staff.accountId, id, adjustment);
+      // The machines that used the old key, or belong to the old owner, must not keep the seats.
+      if (action === 'transfer' || action === 'replace_key')
+        await this.activations.free(tx, license, { airGapped: false });
+      return license;
+    });
     return this.search.license(staff.accountId, id);
   }
 }

@@ -1,14 +1,18 @@
-import { Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
 import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
 import { Orders } from '../orders/orders.js';
 import { Clock } from '../platform/clock.js';
+import { idField } from '../platform/http/fields.js';
 import { type Page, pageOf } from '../platform/http/page.js';
 import { Answers } from '../platform/http/route.js';
 import { Search, type SearchQuery, searchQuery } from './search.js';
 import { Trace, traceView, type TraceView } from './trace.js';
 import { orderView, type OrderView, viewOrder } from './views.js';
+
+const attachRequest = z.strictObject({ licenseId: idField });
 
 @ApiTags('Support')
 @ApiBearerAuth()
@@ -51,6 +55,20 @@ export class OrdersController {
       await this.audit.act(staff, 'order.sync', {}, (tx) => this.orders.markDue(tx, order).then(() => order)),
       this.clock.now(),
     );
+  }
+
+  @Post(':id/attach')
+  @Answers(202, 'Say which license an unmatched renewal is for', orderView)
+  async attach(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: attachRequest }) body: z.output<typeof attachRequest>,
+  ): Promise<OrderView> {
+    const order = await this.search.order(staff.accountId, id);
+    await this.audit.act(staff, 'order.attach', body, (tx) =>
+      this.orders.attach(tx, order, body.licenseId).then(() => order),
+    );
+    return this.read(staff, id);
   }
 
   @Post(':id/backfill')

@@ -22,16 +22,24 @@ const pricesField = z
   .overwrite((prices) => [...new Set(prices)])
   .describe("The provider's price ids that buy this plan.");
 
+const checkoutUrlField = z
+  .url({ protocol: /^https?$/ })
+  .max(2000)
+  .nullable()
+  .describe('Where a renewUrl leads, such as a Payment Link.');
+
 const newPlan = z.strictObject({
   productId: idField,
   name: nameField,
   prices: pricesField.default([]),
+  checkoutUrl: checkoutUrlField.optional(),
   ...termsSchema.partial().shape,
 });
 const planChange = z
   .strictObject({
     name: nameField,
     prices: pricesField,
+    checkoutUrl: checkoutUrlField,
     archived: z.boolean(),
     applyToPastSales: z.boolean().describe("Give licenses already sold the plan's new terms too."),
     ...termsSchema.shape,
@@ -45,6 +53,7 @@ const planView = z
     productId: z.string(),
     name: z.string(),
     prices: z.array(z.string()),
+    checkoutUrl: z.string().nullable(),
     ...termsSchema.shape,
     createdAt: timeField,
     archivedAt: timeField.nullable(),
@@ -52,12 +61,13 @@ const planView = z
   .meta({ id: 'Plan' });
 export type PlanView = z.output<typeof planView>;
 
-function view({ id, productId, name, prices, terms, createdAt, archivedAt }: Plan): PlanView {
+function view({ id, productId, name, prices, checkoutUrl, terms, createdAt, archivedAt }: Plan): PlanView {
   return {
     id,
     productId,
     name,
     prices,
+    checkoutUrl,
     ...readTerms(terms),
     createdAt: iso(createdAt),
     archivedAt: iso(archivedAt),

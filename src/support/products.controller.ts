@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
+import { SigningKeys } from '../keys/signing-keys.js';
 import { iso } from '../platform/clock.js';
 import { Database, type Product } from '../platform/database/database.js';
 import { nameField, timeField } from '../platform/http/fields.js';
@@ -31,6 +32,7 @@ export class ProductsController {
   constructor(
     private readonly database: Database,
     private readonly catalog: Catalog,
+    private readonly signingKeys: SigningKeys,
     private readonly audit: Audit,
   ) {}
 
@@ -41,9 +43,12 @@ export class ProductsController {
     @Body({ schema: newProduct }) body: z.output<typeof newProduct>,
   ): Promise<ProductView> {
     return view(
-      await this.audit.act(staff, 'product.create', body, (tx) =>
-        this.catalog.createProduct(tx, staff.accountId, body.name),
-      ),
+      await this.audit.act(staff, 'product.create', body, async (tx) => {
+        const product = await this.catalog.createProduct(tx, staff.accountId, body.name);
+        // Made now, so that no backup holds the product without the key that its app pins.
+        await this.signingKeys.add(tx, product);
+        return product;
+      }),
     );
   }
 

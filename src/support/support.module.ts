@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
+import { ActivationsModule } from '../activations/activations.module.js';
 import { AuditModule } from '../audit/audit.module.js';
 import { CatalogModule } from '../catalog/catalog.module.js';
 import { DeliveriesModule } from '../deliveries/deliveries.module.js';
@@ -10,18 +11,21 @@ import { PaymentEventsModule } from '../payment-events/payment-events.module.js'
 import { AdjustmentsController } from './adjustments.controller.js';
 import { EventsController } from './events.controller.js';
 import { LicensesController } from './licenses.controller.js';
+import { MachinesController } from './machines.controller.js';
 import { OrdersController } from './orders.controller.js';
 import { PlansController } from './plans.controller.js';
 import { ProductsController } from './products.controller.js';
 import { SearchController } from './search.controller.js';
 import { Search } from './search.js';
 import { SettingsController } from './settings.controller.js';
+import { SigningKeysController } from './signing-keys.controller.js';
 import { Trace } from './trace.js';
 import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
 
 @Module({
   imports: [
     AccountsModule,
+    ActivationsModule,
     AuditModule,
     CatalogModule,
     DeliveriesModule,
@@ -32,10 +36,12 @@ import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
   ],
   controllers: [
     ProductsController,
+    SigningKeysController,
     PlansController,
     UnlicensedPricesController,
     LicensesController,
     AdjustmentsController,
+    MachinesController,
     OrdersController,
     EventsController,
     SearchController,

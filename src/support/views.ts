@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { DEFAULT_TERMS } from '../catalog/terms.js';
 import { publicLicense, publicLicenseView } from '../licenses/license-view.js';
+import { TERM_KINDS } from '../licenses/rules/grant-standing.js';
 import { paymentCause } from '../licenses/rules/payment-rules.js';
 import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
 import { stateOf, STATES, TRANSITIONS } from '../licenses/rules/transitions.js';
@@ -23,6 +24,7 @@ export const licenseView = publicLicenseView
     explanation: z.string(),
     product: z.string(),
     planId: z.string(),
+    term: z.enum(TERM_KINDS),
     email: z.string().nullable(),
     name: z.string().nullable(),
     orderId: z.string().nullable(),
@@ -40,13 +42,14 @@ export type LicenseView = z.output<typeof licenseView>;
 
 export function viewLicense(license: LicenseRow, now: Date): LicenseView {
   const timeline = readTimeline(license.timeline);
-  const { cause, planId } = phaseAt(timeline, now.getTime());
+  const { cause, planId, term } = phaseAt(timeline, now.getTime());
   return {
     ...publicLicense({ ...license, timeline }, now.getTime()),
     cause,
     explanation: TRANSITIONS[cause].text,
     product: license.product.name,
     planId,
+    term,
     email: license.email,
     name: license.name,
     orderId: license.orderId,
@@ -146,6 +149,7 @@ export const orderView = z
       .describe('What the payment alone calls for, with the default grace. Null until a purchase is seen.'),
     parentId: z.string().nullable().describe('The order of the same purchase whose sync covers this one.'),
     unmappedPrices: z.array(z.string()),
+    unmatchedRenewals: z.array(z.string()).describe('Products whose renewal fits no one license.'),
     beforeStartDate: z.boolean().describe('Recorded, and not issued until it is backfilled.'),
     placedAt: timeField.nullable(),
     syncedAt: timeField.nullable(),
@@ -168,6 +172,7 @@ export function viewOrder(
     payment: snapshot && viewPayment(snapshot.payment, now),
     parentId: order.parentId,
     unmappedPrices,
+    unmatchedRenewals: order.unmatchedRenewals,
     beforeStartDate: snapshot !== null && !order.issuable,
     placedAt: iso(snapshot?.placedAt ?? null),
     syncedAt: iso(order.syncedAt),

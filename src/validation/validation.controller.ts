@@ -1,35 +1,78 @@
-import { Body, Controller, Post } from '@nestjs/common';
+import { Body, Controller, Ip, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { Clock } from '../platform/clock.js';
-import { idField } from '../platform/http/fields.js';
 import { Answers, Public } from '../platform/http/route.js';
-import { Metrics } from '../platform/metrics.js';
-import { KeyLookup } from './key-lookup.js';
-import { verdict, type Verdict, verdictView } from './verdict.js';
+import {
+  activationRequest,
+  type ActivationRequest,
+  deactivationRequest,
+  type DeactivationRequest,
+  keyRequest,
+  type KeyRequest,
+  machineRequest,
+} from './requests.js';
+import { Validator } from './validator.js';
+import { type Verdict, verdictView } from './verdict.js';
 
-const keyRequest = z.object({
-  key: z.string().min(1).max(500).describe('As the buyer typed or pasted it.'),
-  productId: idField,
+const deactivationView = verdictView.extend({
+  deactivated: z.boolean().describe('Whether that machine had a seat.'),
 });
 
 @ApiTags('App')
 @Public()
 @Controller('v1/licenses')
 export class ValidationController {
-  constructor(
-    private readonly lookup: KeyLookup,
-    private readonly metrics: Metrics,
-    private readonly clock: Clock,
-  ) {}
+  constructor(private readonly validator: Validator) {}
 
   @Post('validate')
   @Answers(200, 'Say whether a key is valid. A refusal is a 200 too', verdictView)
-  async validate(
-    @Body({ schema: keyRequest }) { key, productId }: z.output<typeof keyRequest>,
+  validate(@Body({ schema: keyRequest }) request: KeyRequest, @Ip() ip: string): Promise<Verdict> {
+    return this.validator.validate(request, ip);
+  }
+
+  @Post('activate')
+  @Answers(200, 'Give a machine a seat, or the one it has, and a signed answer', verdictView)
+  activate(
+    @Body({ schema: activationRequest }) request: ActivationRequest,
+    @Ip() ip: string,
   ): Promise<Verdict> {
-    const answer = verdict(key, await this.lookup.find(key, productId), this.clock.now().getTime());
-    this.metrics.verdicts.inc({ code: answer.code });
-    return answer;
+    return this.validator.activate(request, ip);
+  }
+
+  @Post('heartbeat')
+  @Answers(200, 'Validate, and keep a floating seat for another lease', verdictView)
+  heartbeat(
+    @Body({ schema: machineRequest }) request: z.output<typeof machineRequest>,
+    @Ip() ip: string,
+  ): Promise<Verdict> {
+    return this.validator.heartbeat(request, ip);
+  }
+
+  @Post('deactivate')
+  @Answers(200, "Free this machine's seat, or another's", deactivationView)
+  deactivate(
+    @Body({ schema: deactivationRequest }) request: DeactivationRequest,
+    @Ip() ip: string,
+  ): Promise<z.output<typeof deactivationView>> {
+    return this.validator.deactivate(request, ip);
+  }
+
+  @Post('machines')
+  @Answers(200, "Validate, and list the license's machines", verdictView)
+  machines(@Body({ schema: keyRequest }) request: KeyRequest, @Ip() ip: string): Promise<Verdict> {
+    return this.validator.machines(request, ip);
+  }
+
+  @Post('air-gap')
+  @Answers(
+    200,
+    "Exchange an offline machine's request file. The token is its license file, and only staff can free its seat",
+    verdictView,
+  )
+  airGap(
+    @Body({ schema: activationRequest }) request: ActivationRequest,
+    @Ip() ip: string,
+  ): Promise<Verdict> {
+    return this.validator.activate(request, ip, { airGapped: true });
   }
 }

@@ -1,7 +1,15 @@
 import { Module } from '@nestjs/common';
+import { ActivationsModule } from '../activations/activations.module.js';
 import { KeysModule } from '../keys/keys.module.js';
+import { JwksController } from './jwks.controller.js';
 import { KeyLookup } from './key-lookup.js';
 import { ValidationController } from './validation.controller.js';
+import { Validator } from './validator.js';
 
-@Module({ imports: [KeysModule], controllers: [ValidationController], providers: [KeyLookup] })
+@Module({
+  imports: [ActivationsModule, KeysModule],
+  controllers: [ValidationController, JwksController],
+  providers: [KeyLookup, Validator],
+  exports: [Validator],
+})
 export class ValidationModule {}

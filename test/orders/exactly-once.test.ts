@@ -15,6 +15,7 @@ test('a paid order ends with one working license and one email', async () => {
     valid: true,
     code: 'valid',
     message: 'This license is valid.',
+    renewUrl: expect.stringContaining('/renew?client_reference_id=keyonce_'),
     license: {
       id: licenseId,
       status: 'active',

@@ -44,7 +44,7 @@ export const paidOrderWithoutLicense: FindingCheck<Row & { providerOrderId: stri
     query: ({ accountId, now }) => sql`
     SELECT o.id AS subject, o."createdAt" AS since, o."providerOrderId", o.email
     FROM "Order" o JOIN "Connection" c ON c.id = o."connectionId"
-    WHERE o."accountId" = ${accountId} AND o.issuable AND o.entitled AND c."retiredAt" IS NULL
+    WHERE o."accountId" = ${accountId} AND o.issuable AND o.entitled AND o."unmatchedRenewals" = '{}' AND c."retiredAt" IS NULL
       AND (
         EXISTS (
           SELECT FROM "Plan" p JOIN "Product" product ON product.id = p."productId"

@@ -24,3 +24,17 @@ export const unmappedPrice: FindingCheck<
     orderId,
   }),
 };
+
+export const unmatchedRenewal: FindingCheck<Row & { providerOrderId: string; email: string | null }> = {
+  kind: 'unmatched_renewal',
+  query: ({ accountId }) => sql`
+    SELECT o.id AS subject, o."createdAt" AS since, o."providerOrderId", o.email
+    FROM "Order" o JOIN "Connection" c ON c.id = o."connectionId"
+    WHERE o."accountId" = ${accountId} AND o."unmatchedRenewals" <> '{}' AND o.entitled AND c."retiredAt" IS NULL`,
+  describe: ({ subject: orderId, providerOrderId, email }) => ({
+    cause: `The renewal ${providerOrderId} is paid, but its buyer has no license that it could extend, or has several.`,
+    remedy: 'Ask the buyer which license it is for and attach the order to that, or refund it.',
+    orderId,
+    email: email ?? undefined,
+  }),
+};

@@ -33,13 +33,43 @@ export function combine(lines: GrantLine[]): Bought {
       plan,
       terms: { ...terms, seats: terms.seats === null ? null : terms.seats * quantity },
     }))
-    .reduce((sum, line) => ({
-      ...sum,
-      quantity: sum.quantity + line.quantity,
-      terms: {
-        seats:
-          sum.terms.seats === null || line.terms.seats === null ? null : sum.terms.seats + line.terms.seats,
-        graceDays: Math.max(sum.terms.graceDays, line.terms.graceDays),
-      },
-    }));
+    .reduce(together);
+}
+
+export function together(a: Bought, b: Bought): Bought {
+  const better = (
+    name: 'durationDays' | 'updatesDays' | 'offlineDays' | 'leaseSeconds' | 'trialDays',
+  ): number | null => {
+    const [one, other] = [a.terms[name], b.terms[name]];
+    // For a renewal, null adds nothing; for anything else it is no limit.
+    return a.terms.renewal && b.terms.renewal
+      ? Math.max(one ?? 0, other ?? 0) || null
+      : unlimitedOr(Math.max, one, other);
+  };
+  return {
+    planId: a.planId,
+    plan: a.plan,
+    quantity: a.quantity + b.quantity,
+    terms: {
+      seats: unlimitedOr((one, other) => one + other, a.terms.seats, b.terms.seats),
+      leaseSeconds: better('leaseSeconds'),
+      graceDays: Math.max(a.terms.graceDays, b.terms.graceDays),
+      durationDays: better('durationDays'),
+      updatesDays: better('updatesDays'),
+      fallback: a.terms.fallback || b.terms.fallback,
+      renewal: a.terms.renewal && b.terms.renewal,
+      trialDays: better('trialDays'),
+      offlineDays: better('offlineDays'),
+      entitlements: [...new Set([...a.terms.entitlements, ...b.terms.entitlements])],
+    },
+  };
+}
+
+/** Null means no limit, which beats any number. */
+export function unlimitedOr(
+  join: (a: number, b: number) => number,
+  a: number | null,
+  b: number | null,
+): number | null {
+  return a === null || b === null ? null : join(a, b);
 }

@@ -94,6 +94,13 @@ export function paidThrough(payment: PaymentRecord): number | null {
   );
 }
 
+/** As `paidThrough`, but counting only money that the seller has kept. */
+export function keptThrough(subscription: SubscriptionPayment): number | null {
+  const kept = (bill: Bill): boolean =>
+    bill.amount > 0 && !isRefundedInFull(bill) && !hasDispute(bill, 'open') && !hasDispute(bill, 'lost');
+  return paidThrough({ ...subscription, bills: subscription.bills.filter(kept) });
+}
+
 /** Every time at which `paymentCause` may change with no change to the record. */
 export function turningPoints(payment: PaymentRecord, graceDays: number): number[] {
   const dueDates = billsOf(payment).map((bill) => (bill.status === 'paid' ? null : bill.dueAt));

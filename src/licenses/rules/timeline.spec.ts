@@ -1,7 +1,9 @@
 import { DEFAULT_TERMS } from '../../catalog/terms.js';
 import { DAY } from '../../platform/clock.js';
 import type { Bill, PaymentRecord } from '../../providers/order-snapshot.js';
-import { endOfAccess, type GrantFacts, type LicenseFacts, standingAt, timelineOf } from './timeline.js';
+import type { GrantFacts } from './grant-standing.js';
+import { type LicenseFacts, standingAt } from './standing.js';
+import { endOfAccess, timelineOf } from './timeline.js';
 
 const paid = {
   status: 'paid',

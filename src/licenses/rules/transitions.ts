@@ -21,6 +21,7 @@ export const TRANSITIONS = {
   invoiced: { to: 'active', from: STATES, text: 'The invoice is not yet due.' },
   collection_paused: { to: 'active', from: STATES, text: 'Billing is paused.' },
   issued: { to: 'active', from: STATES, text: 'The license was issued by the seller.' },
+  trial: { to: 'active', from: NOT_IN_GRACE, text: 'This is a trial.' },
   extended: { to: 'active', from: STATES, text: 'The seller extended the license.' },
   kept_after_refund: {
     to: 'active',
@@ -48,6 +49,8 @@ export const TRANSITIONS = {
   refunded: { to: 'canceled', from: NOT_IN_GRACE, text: 'The order was refunded.' },
   chargeback_lost: { to: 'canceled', from: NOT_IN_GRACE, text: 'The bank reversed the payment.' },
   payment_failed: { to: 'canceled', from: NOT_IN_GRACE, text: 'The payment did not go through.' },
+  expired: { to: 'canceled', from: NOT_IN_GRACE, text: 'The license has expired.' },
+  trial_ended: { to: 'canceled', from: NOT_IN_GRACE, text: 'The trial has ended.' },
   revoked_by_staff: { to: 'canceled', from: STATES, text: 'The seller revoked the license.' },
 } as const satisfies Record<string, Transition>;
 

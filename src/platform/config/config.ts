@@ -10,6 +10,7 @@ export class Config {
   readonly port: number;
   readonly host: string;
   readonly publicUrl: string;
+  readonly trustedProxies?: string[];
   readonly dataDir: string;
   readonly databaseUrl?: string;
   readonly redisUrl?: string;
@@ -25,6 +26,7 @@ export class Config {
     this.port = settings.PORT;
     this.host = settings.HOST;
     this.publicUrl = settings.PUBLIC_URL?.href.replace(/\/+$/, '') ?? localUrl(this.host, this.port);
+    this.trustedProxies = settings.TRUST_PROXY;
     this.dataDir = resolve(settings.DATA_DIR);
     this.databaseUrl = settings.DATABASE_URL;
     this.redisUrl = settings.REDIS_URL;

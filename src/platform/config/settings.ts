@@ -26,6 +26,10 @@ function decodes(text: string): boolean {
 const ENCODE = 'Percent-encode any of : / ? # @ % in the password.';
 const toUrl = (value: string): URL => new URL(value);
 
+const proxyField = z
+  .union([z.enum(['loopback', 'uniquelocal']), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])
+  .refine((proxy) => !proxy.endsWith('/0'));
+
 const variables = z.object({
   PORT: z
     .string()
@@ -45,6 +49,14 @@ const variables = z.object({
     .refine(
       (value) => !value.username && !value.password,
       'should have no user or password: it is shown to others.',
+    )
+    .optional(),
+  TRUST_PROXY: z
+    .string()
+    .transform((value) => value.split(/\s*,\s*/))
+    .refine(
+      (proxies) => proxies.every((proxy) => proxyField.safeParse(proxy).success),
+      "should list your proxies' addresses or CIDR ranges, or be loopback, or uniquelocal for any private address.",
     )
     .optional(),
   DATA_DIR: z.string().default('.keyonce'),

@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { SECOND } from '../clock.js';
+import type { Config } from '../config/config.js';
 import { newId } from '../ids.js';
 import type { Log } from '../log.js';
 import { drainOnClose } from './drain.js';
@@ -14,13 +15,17 @@ const WEBHOOK_BODY_LIMIT = 4 * 1024 * 1024;
 // Drops a byte-order mark, and throws rather than garble a name in another encoding.
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
 // These arrive by the thousand, so their successes are logged only at debug level.
-const QUIET_ROUTES = /^\/(health\/|metrics|v1\/licenses\/validate)/;
+const QUIET_ROUTES = /^\/(health\/|metrics|v1\/licenses\/(validate|heartbeat))/;
+
+const APP_ROUTES =
+  /^\/v1\/(licenses\/(validate|activate|heartbeat|deactivate|machines|air-gap)|products\/[^/]+\/jwks|trials|checkout\/keys)(\?|$)/;
 
 const isWebhook = (route = ''): boolean => route.startsWith('/webhooks/');
 
-export function createHttpAdapter(log: Log): FastifyAdapter {
+export function createHttpAdapter({ config, log }: { config: Config; log: Log }): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: BODY_LIMIT,
+    trustProxy: config.trustedProxies ?? false,
     requestTimeout: 60 * SECOND,
     genReqId: () => newId('req'),
     routerOptions: { maxParamLength: 255 },
@@ -33,8 +38,17 @@ export function createHttpAdapter(log: Log): FastifyAdapter {
   const fastify = adapter.getInstance<FastifyInstance>();
   parseBodies(fastify);
   logRequests(fastify, log);
+  allowAppsFromAnyOrigin(adapter);
   drainOnClose(fastify);
   return adapter;
+}
+
+/** An app can be a web page anywhere. These routes use no cookie or token, and no other route is opened. */
+function allowAppsFromAnyOrigin(adapter: FastifyAdapter): void {
+  const open = { origin: '*', methods: 'GET,POST', exposedHeaders: 'retry-after', maxAge: 86_400 };
+  adapter.enableCors({
+    delegator: (request, done) => done(null, APP_ROUTES.test(request.url) ? open : { origin: false }),
+  });
 }
 
 function parseBodies(fastify: FastifyInstance): void {

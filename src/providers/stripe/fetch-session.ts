@@ -1,6 +1,6 @@
 import type Stripe from 'stripe';
 import type { Bill, OrderLine, OrderSnapshot } from '../order-snapshot.js';
-import { all, idOf, PAGE, person, text, time, translate } from './fields.js';
+import { all, clientReference, idOf, PAGE, person, text, time, translate } from './fields.js';
 import { reversalsOf } from './reversals.js';
 
 /** A payment-mode Checkout Session, which is also what a Payment Link makes. */
@@ -36,6 +36,8 @@ export async function fetchSession(stripe: Stripe, id: string): Promise<OrderSna
       ref: { type: 'session', id },
       placedAt: time(session.created),
       invoiceId,
+      checkoutId: id,
+      clientReference: clientReference(session),
       buyer: person(session.customer_details),
       customer: null,
       lines: lines.flatMap(toLine),

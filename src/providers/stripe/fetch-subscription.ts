@@ -1,7 +1,7 @@
 import type Stripe from 'stripe';
 import type { OrderLine, OrderSnapshot, SubscriptionPayment } from '../order-snapshot.js';
 import type { FetchRequest } from '../provider.js';
-import { all, idOf, PAGE, person, text, time, translate } from './fields.js';
+import { all, clientReference, idOf, PAGE, person, text, time, translate } from './fields.js';
 import { invoiceOrder, readInvoice, type ReadInvoice } from './invoices.js';
 
 /**
@@ -53,6 +53,8 @@ export async function fetchSubscription(
     ref: { type: 'subscription', id },
     placedAt: time(subscription.created),
     invoiceId: null,
+    checkoutId: session?.id ?? null,
+    clientReference: clientReference(session, subscription),
     buyer,
     customer,
     lines: items.map(itemLine),
@@ -63,9 +65,10 @@ export async function fetchSubscription(
   return [
     order,
     ...beside.map((read) => {
-      // Support who is given the session's id should find all that was bought in it.
-      const origin = session && read.invoice === first ? [session.id] : [];
-      return { ...invoiceOrder(read), buyer, customer, references: [...read.references, ...origin] };
+      const item = { ...invoiceOrder(read), buyer, customer, clientReference: order.clientReference };
+      // The session's id should lead to all that was bought in it.
+      if (!session || read.invoice !== first) return item;
+      return { ...item, checkoutId: session.id, references: [...read.references, session.id] };
     }),
   ];
 }

@@ -32,6 +32,16 @@ export function person(source: { email?: string | null; name?: string | null } |
   return { email: text(source?.email), name: text(source?.name) };
 }
 
+/** A Payment Link can carry only `client_reference_id`; a seller who uses that for something else has metadata. */
+export function clientReference(
+  ...sources: ({ metadata: Record<string, string> | null; client_reference_id?: string | null } | undefined)[]
+): string | null {
+  return text(
+    sources.map((source) => source?.metadata?.keyonce_reference).find(Boolean) ??
+      sources[0]?.client_reference_id,
+  );
+}
+
 /** Stripe's enums are open. A value we do not know is doubt, and doubt changes nothing. */
 export function translate<T>(table: Record<string, T>, value: string | null, what: string): T {
   const known = value !== null && Object.hasOwn(table, value) ? table[value] : undefined;

@@ -1,6 +1,6 @@
 import type Stripe from 'stripe';
 import type { Bill, OrderLine, OrderSnapshot } from '../order-snapshot.js';
-import { all, idOf, PAGE, person, text, time, translate } from './fields.js';
+import { all, clientReference, idOf, PAGE, person, text, time, translate } from './fields.js';
 import { paymentId, paymentsOf, reversalsOf } from './reversals.js';
 
 const FORGIVEN = ['user_forgiven', 'subscription_paused'];
@@ -71,6 +71,8 @@ export function invoiceOrder({ invoice, bill, oneTimeLines, references }: ReadIn
     ref: { type: 'invoice', id: invoice.id },
     placedAt: bill.createdAt,
     invoiceId: invoice.id,
+    checkoutId: null,
+    clientReference: clientReference(invoice),
     buyer: person({ email: invoice.customer_email, name: invoice.customer_name }),
     customer: null,
     lines: oneTimeLines,

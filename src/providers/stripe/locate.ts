@@ -51,6 +51,13 @@ export async function locate(
   }
 }
 
+export function locateCheckout(stripe: Stripe, id: string): Promise<Located> {
+  return stripe.checkout.sessions.retrieve(id).then(orderOfSession, (error: unknown) => {
+    if (isMissing(error)) return [];
+    throw error;
+  });
+}
+
 export function orderOfSession(session: Stripe.Checkout.Session): Located {
   if (session.mode === 'setup' || session.status === 'expired') return [];
   if (session.status !== 'complete') return 'too_early';

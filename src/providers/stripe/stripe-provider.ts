@@ -4,7 +4,7 @@ import type { Provider } from '../provider.js';
 import { diagnose } from './diagnose.js';
 import { explained } from './errors.js';
 import { fetchOrder } from './fetch-order.js';
-import { locate } from './locate.js';
+import { locate, locateCheckout } from './locate.js';
 import { PacedClient } from './paced-client.js';
 import { scanPage } from './scan.js';
 import { readWebhook } from './webhook.js';
@@ -23,6 +23,7 @@ export function stripeProvider(apiBase: URL | undefined, clock: Clock): Provider
       const stripe = new Stripe(secretKey, options);
       return {
         locate: (event) => explained(locate(stripe, event, clock.now())),
+        locateCheckout: (id) => explained(locateCheckout(stripe, id)),
         fetchOrder: (request) => explained(fetchOrder(stripe, request)),
         scanner() {
           const httpClient = new PacedClient(clock);

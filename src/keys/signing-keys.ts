@@ -1,0 +1,96 @@
+import { createPrivateKey, generateKeyPairSync, type KeyObject, sign } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../platform/clock.js';
+import {
+  Database,
+  lock,
+  type Product,
+  type SigningKey,
+  type Transaction,
+} from '../platform/database/database.js';
+import { found, Problem } from '../platform/http/problem.js';
+import { newId } from '../platform/ids.js';
+import { Vault } from '../platform/secrets/vault.js';
+
+type Owner = Pick<Product, 'id' | 'accountId'>;
+
+/** Makes a compact JWS of some claims. */
+export type Signer = (claims: object) => string;
+
+/**
+ * A product's Ed25519 keys. Rotating adds one and retires none: an app names the key that it has pinned,
+ * and one that names none gets the oldest, so a shipped app keeps working until its key is revoked.
+ */
+@Injectable()
+export class SigningKeys {
+  /** A key's id never comes to mean another key, so this cannot go stale. */
+  private readonly signers = new Map<string, Signer>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Oldest first. A product that has none gets its first. */
+  async of(product: Owner): Promise<[SigningKey, ...SigningKey[]]> {
+    const [oldest, ...rest] = await this.inUse(this.database, product);
+    return oldest ? [oldest, ...rest] : this.database.transaction((tx) => this.ensure(tx, product));
+  }
+
+  async ensure(tx: Transaction, product: Owner): Promise<[SigningKey, ...SigningKey[]]> {
+    await lock(tx, `signing keys ${product.id}`);
+    const [oldest, ...rest] = await this.inUse(tx, product);
+    return [oldest ?? (await this.add(tx, product)), ...rest];
+  }
+
+  add(tx: Transaction, { id: productId, accountId }: Owner): Promise<SigningKey> {
+    const id = newId('sig');
+    const pair = generateKeyPairSync('ed25519');
+    const publicKey = pair.publicKey
+      .export({ type: 'spki', format: 'der' })
+      .subarray(-32)
+      .toString('base64url');
+    const privateKey = this.vault.seal(
+      pair.privateKey.export({ type: 'pkcs8', format: 'pem' }).toString(),
+      id,
+    );
+    return tx.signingKey.create({
+      data: { id, accountId, productId, publicKey, privateKey, createdAt: this.clock.now() },
+    });
+  }
+
+  async revoke(tx: Transaction, product: Owner, id: string): Promise<SigningKey> {
+    const keys = await this.ensure(tx, product);
+    found(
+      keys.find((key) => key.id === id),
+      'signing key in use',
+    );
+    if (keys.length === 1)
+      throw new Problem(409, "That is the product's only signing key. Add another first.");
+    return tx.signingKey.update({ where: { id }, data: { revokedAt: this.clock.now() } });
+  }
+
+  async signer(id: string): Promise<Signer> {
+    let signer = this.signers.get(id);
+    if (!signer) {
+      const { privateKey } = await this.database.signingKey.findUniqueOrThrow({ where: { id } });
+      signer = signerFor(id, createPrivateKey(this.vault.open(privateKey, id)));
+      this.signers.set(id, signer);
+    }
+    return signer;
+  }
+
+  private inUse(tx: Transaction, { id: productId }: Owner): Promise<SigningKey[]> {
+    return tx.signingKey.findMany({ where: { productId, revokedAt: null }, orderBy: { id: 'asc' } });
+  }
+}
+
+function signerFor(kid: string, key: KeyObject): Signer {
+  const encode = (part: object): string => Buffer.from(JSON.stringify(part)).toString('base64url');
+  const header = encode({ alg: 'EdDSA', typ: 'JWT', kid });
+  return (claims) => {
+    const content = `${header}.${encode(claims)}`;
+    return `${content}.${sign(null, Buffer.from(content), key).toString('base64url')}`;
+  };
+}

@@ -1,0 +1,125 @@
+import { DAY } from '../../platform/clock.js';
+import { firstPayment, type PaymentRecord } from '../../providers/order-snapshot.js';
+import { type Bought, combine, type GrantLine } from './grant-lines.js';
+import { keptThrough, paidThrough, paymentCause } from './payment-rules.js';
+import { type Cause, isUsable, stateOf } from './transitions.js';
+
+export interface GrantFacts {
+  lines: GrantLine[];
+  removed: boolean;
+  /** Null for a grant with no order. */
+  payment: PaymentRecord | null;
+  trial: boolean;
+  createdAt: number;
+}
+
+export interface Leeway {
+  keptAfterRefund: boolean;
+  extendedUntil: number | null;
+}
+
+export const TERM_KINDS = ['perpetual', 'subscription', 'fixed', 'trial'] as const;
+
+/** What one grant gives at one moment, with the renewals that have been added to it. */
+export interface GrantStanding extends Bought {
+  cause: Cause;
+  term: (typeof TERM_KINDS)[number];
+  endsAt: number | null;
+  updatesUntil: number | null;
+  paidThrough: number | null;
+  /** How long the payment record vouches for it with no further news. */
+  vouchedUntil: number | null;
+  /** Versions released up to here outlive the subscription. */
+  fallbackUntil: number | null;
+  renewable: boolean;
+}
+
+export function grantCause(grant: GrantFacts, { keptAfterRefund }: Leeway, now: number): Cause {
+  if (grant.removed) return 'product_removed';
+  if (!grant.payment) return grant.trial ? 'trial' : 'issued';
+  return paymentCause(
+    grant.payment,
+    { graceDays: combine(grant.lines).terms.graceDays, keptAfterRefund },
+    now,
+  );
+}
+
+/** One standing for each grant that can carry a license. A renewal cannot: it only moves another's dates. */
+export function grantStandings(grants: GrantFacts[], leeway: Leeway, now: number): GrantStanding[] {
+  const withLines = (renewal: boolean): GrantFacts[] =>
+    grants
+      .map((grant) => ({ ...grant, lines: grant.lines.filter((line) => line.terms.renewal === renewal) }))
+      .filter((grant) => grant.lines.length > 0);
+  const purchases = withLines(false);
+  // A subscription can be moved onto a renewal plan's price, which leaves nothing else to stand on.
+  const standings = (purchases.length > 0 ? purchases : grants).map((grant) => unrenewed(grant, leeway, now));
+  const renewals = withLines(true)
+    .filter((grant) => purchases.length > 0 && isUsable(stateOf(grantCause(grant, leeway, now))))
+    .toSorted((a, b) => boughtAt(a) - boughtAt(b));
+  const target = standings.findLast((standing) => standing.renewable);
+
+  return standings
+    .map((standing) =>
+      standing === target ? renewals.reduce((sum, each) => renewed(sum, each, leeway), standing) : standing,
+    )
+    .map((standing) => {
+      const over = standing.endsAt !== null && standing.endsAt <= now && isUsable(stateOf(standing.cause));
+      return over ? { ...standing, cause: standing.term === 'trial' ? 'trial_ended' : 'expired' } : standing;
+    });
+}
+
+function unrenewed(grant: GrantFacts, leeway: Leeway, now: number): GrantStanding {
+  const bought = combine(grant.lines);
+  const { terms } = bought;
+  const { payment } = grant;
+  const cause = grantCause(grant, leeway, now);
+  const undated = {
+    ...bought,
+    cause,
+    endsAt: null,
+    updatesUntil: null,
+    paidThrough: null,
+    vouchedUntil: null,
+    fallbackUntil: null,
+    renewable: false,
+  };
+  const after = (days: number | null): number | null => (days === null ? null : boughtAt(grant) + days * DAY);
+
+  if (grant.trial) return { ...undated, term: 'trial', endsAt: after(terms.trialDays ?? 0) };
+  if (payment?.kind === 'subscription') {
+    const through = paidThrough(payment);
+    return {
+      ...undated,
+      term: 'subscription',
+      paidThrough: through,
+      vouchedUntil: (through ?? grant.createdAt) + (firstPayment(payment) ? terms.graceDays * DAY : 0),
+      fallbackUntil: terms.fallback && !grant.removed ? keptThrough(payment) : null,
+    };
+  }
+  const [endsAt, updatesUntil] = [after(terms.durationDays), after(terms.updatesDays)];
+  const renewable = (endsAt ?? updatesUntil) !== null && isUsable(stateOf(cause));
+  return { ...undated, term: endsAt === null ? 'perpetual' : 'fixed', endsAt, updatesUntil, renewable };
+}
+
+/** Recomputed from the renewals that stand, so a refund takes back what its own renewal added and no more. */
+function renewed(standing: GrantStanding, renewal: GrantFacts, { extendedUntil }: Leeway): GrantStanding {
+  const { durationDays, updatesDays } = combine(renewal.lines).terms;
+  const extend = (end: number | null, days: number | null, gift: number | null): number | null => {
+    if (end === null || days === null) return end;
+    if (renewal.payment?.kind === 'subscription') return Math.max(end, paidThrough(renewal.payment) ?? 0);
+    const start = Math.max(end, boughtAt(renewal));
+    // Time that staff had already given is not used up by the renewal.
+    const given = gift !== null && gift > start && gift < start + days * DAY;
+    return (given ? gift : start) + days * DAY;
+  };
+  return {
+    ...standing,
+    endsAt: extend(standing.endsAt, durationDays, extendedUntil),
+    updatesUntil: extend(standing.updatesUntil, updatesDays, null),
+  };
+}
+
+/** By the provider's date, so that a late webhook shifts nothing. */
+function boughtAt({ payment, createdAt }: GrantFacts): number {
+  return payment?.kind === 'one_time' ? (payment.bill.paidAt ?? payment.bill.createdAt) : createdAt;
+}

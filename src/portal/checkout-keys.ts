@@ -1,0 +1,148 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Connections } from '../accounts/connections.js';
+import { Keys } from '../keys/keys.js';
+import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
+import { isUsable, STATES, TRANSITIONS } from '../licenses/rules/transitions.js';
+import { Orders } from '../orders/orders.js';
+import { Syncer } from '../orders/syncer.js';
+import { Clock, DAY, HOUR, MINUTE, SECOND } from '../platform/clock.js';
+import { type Connection, Database, type Order, type Prisma } from '../platform/database/database.js';
+import { Problem } from '../platform/http/problem.js';
+import { networkOf, Throttle } from '../platform/http/throttle.js';
+import { Log } from '../platform/log.js';
+import { billsOf, readSnapshot } from '../providers/order-snapshot.js';
+import { Providers } from '../providers/providers.js';
+
+const SHOWN_FOR = HOUR;
+const FRESH_FOR = 10 * SECOND;
+const BUSY = 'Too many orders have been looked up. Your key will arrive by email.';
+
+export const checkoutView = z
+  .object({
+    status: z.enum(['ready', 'waiting']).describe('On waiting, ask again in a few seconds.'),
+    licenses: z.array(
+      z.object({
+        productId: z.string(),
+        product: z.string(),
+        status: z.enum(STATES),
+        key: z.string().nullable(),
+        message: z.string(),
+      }),
+    ),
+  })
+  .meta({ id: 'CheckoutKeys' });
+export type CheckoutView = z.output<typeof checkoutView>;
+
+const PARTS = { product: true, keys: true } satisfies Prisma.LicenseInclude;
+
+/** Shows a buyer the keys that they have just paid for, without waiting for the webhook. */
+@Injectable()
+export class CheckoutKeys {
+  // Anyone can call this, and each fetch spends the seller's read budget.
+  private readonly fetches = new Throttle(60, 10 * MINUTE, BUSY);
+  private readonly misses = new Throttle(60, HOUR, BUSY);
+
+  constructor(
+    private readonly database: Database,
+    private readonly connections: Connections,
+    private readonly providers: Providers,
+    private readonly orders: Orders,
+    private readonly syncer: Syncer,
+    private readonly keys: Keys,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  async of(accountId: string, checkoutId: string, ip: string): Promise<CheckoutView> {
+    const connection = (await this.connections.current(accountId)).find(
+      ({ provider }) => provider === 'stripe',
+    );
+    if (!connection) throw noSuchPurchase();
+    let orders = await this.known(connection, checkoutId);
+    if (this.needsFetch(orders[0])) {
+      await this.fetches.spend(networkOf(ip));
+      await this.misses.check(connection.id);
+      await this.syncNow(connection, checkoutId);
+      orders = await this.known(connection, checkoutId);
+    }
+    if (!orders[0]) return { status: 'waiting', licenses: [] };
+    if (this.isOver(orders[0]))
+      throw new Problem(410, 'Keys are shown here only just after a purchase. Yours was sent by email.');
+
+    const ids = orders.map(({ id }) => id);
+    const licenses = await this.database.license.findMany({
+      where: { grants: { some: { orderId: { in: ids } } } },
+      include: PARTS,
+      orderBy: { id: 'asc' },
+    });
+    return { status: 'ready', licenses: licenses.map((license) => this.view(license, ids)) };
+  }
+
+  private known({ id: connectionId }: Connection, checkoutId: string): Promise<Order[]> {
+    return this.database.order.findMany({ where: { connectionId, checkoutId }, orderBy: { id: 'asc' } });
+  }
+
+  private needsFetch(order: Order | undefined): boolean {
+    if (!order?.syncedAt) return true;
+    return !order.entitled && !this.isOver(order) && order.syncedAt < this.clock.after(-FRESH_FOR);
+  }
+
+  private async syncNow(connection: Connection, checkoutId: string): Promise<void> {
+    try {
+      const leads = await this.providers.client(connection).locateCheckout(checkoutId);
+      if (leads === 'too_early' || !leads[0]) await this.misses.spend(connection.id);
+      if (leads === 'too_early') return;
+      const [lead] = leads;
+      if (!lead) throw noSuchPurchase();
+      // Marked as due as well, so that a worker finishes the job if this request does not.
+      const order = await this.database.transaction((tx) =>
+        this.orders.follow(tx, connection, lead, this.clock.after(MINUTE)),
+      );
+      await this.syncer.sync(order.id);
+    } catch (error) {
+      if (error instanceof Problem) throw error;
+      this.log.warn('checkout not synced at once', { error });
+    }
+  }
+
+  private isOver(order: Order): boolean {
+    const snapshot = readSnapshot(order.snapshot);
+    if (!snapshot) return false;
+    const [bill] = billsOf(snapshot.payment);
+    // A checkout that took no money has no time of completion. It came within a day of its opening.
+    const undated = snapshot.payment.kind === 'one_time' && (!bill?.paidAt || bill.amount === 0);
+    const boughtAt = undated
+      ? Math.min(order.createdAt.getTime(), snapshot.placedAt + DAY)
+      : (bill?.paidAt ?? snapshot.placedAt);
+    return boughtAt + SHOWN_FOR < this.clock.now().getTime();
+  }
+
+  private view(
+    license: Prisma.LicenseGetPayload<{ include: typeof PARTS }>,
+    orderIds: string[],
+  ): CheckoutView['licenses'][number] {
+    const { status, cause } = phaseAt(readTimeline(license.timeline), this.clock.now().getTime());
+    const about = { productId: license.productId, product: license.product.name, status };
+    // Paying proves nothing about an earlier license, nor about one that staff have since re-keyed or handed on.
+    const [key, replacement] = license.keys;
+    if (!key || replacement || license.ownerSetByStaff || !orderIds.includes(license.orderId ?? '')) {
+      return {
+        ...about,
+        key: null,
+        message: "This purchase is on an existing license. Its key is sent to its owner's email address.",
+      };
+    }
+    if (status === 'pending')
+      return { ...about, key: null, message: 'Your key will be emailed as soon as the payment arrives.' };
+    if (!isUsable(status)) return { ...about, key: null, message: TRANSITIONS[cause].text };
+    const message = license.email
+      ? 'A copy is on its way by email.'
+      : 'Keep a copy: we have no email address to send it to.';
+    return { ...about, key: this.keys.reveal(key), message };
+  }
+}
+
+function noSuchPurchase(): Problem {
+  return new Problem(404, 'No purchase has that Checkout Session id.');
+}

@@ -1,0 +1,59 @@
+import { Controller, Get, Query, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { readTerms } from '../catalog/terms.js';
+import { keyHashOf } from '../keys/reference.js';
+import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
+import { Clock } from '../platform/clock.js';
+import { Database, type License } from '../platform/database/database.js';
+import { idField } from '../platform/http/fields.js';
+import { Answers, Public } from '../platform/http/route.js';
+import { sendPage } from './page.js';
+
+const renewQuery = z.object({ client_reference_id: idField });
+
+/** A `renewUrl` leads here and not straight to a checkout, so that links in old emails follow the seller's prices. */
+@ApiTags('Buyer')
+@Public()
+@Controller('renew')
+export class RenewController {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  @Get()
+  @Answers(302, "Go to the seller's checkout with a license's reference")
+  async renew(
+    @Query({ schema: renewQuery }) { client_reference_id: reference }: z.output<typeof renewQuery>,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const hash = keyHashOf(reference) ?? '';
+    const license = await this.database.license.findFirst({
+      where: { keys: { some: { hash, replacedAt: null } } },
+    });
+    const checkoutUrl = license && (await this.checkoutFor(license));
+    if (!checkoutUrl) {
+      const message = license
+        ? 'This license cannot be renewed online. Reply to the email that brought your key.'
+        : 'This link is not complete, or its key has been replaced.';
+      return sendPage(reply, 404, { title: 'Renew your license', message });
+    }
+    const url = new URL(checkoutUrl);
+    url.searchParams.set('client_reference_id', reference);
+    void reply.header('cache-control', 'no-store').redirect(url.href, 302);
+  }
+
+  /** A renewal plan if the license can take one, else its own plan, else any that is on sale. */
+  private async checkoutFor({ productId, timeline }: License): Promise<string | null | undefined> {
+    const { renewable, planId } = phaseAt(readTimeline(timeline), this.clock.now().getTime());
+    const plans = await this.database.plan.findMany({
+      where: { productId, archivedAt: null, product: { archivedAt: null }, checkoutUrl: { not: null } },
+      orderBy: { id: 'asc' },
+    });
+    const renewal = plans.find(({ terms }) => renewable && readTerms(terms).renewal);
+    const full = plans.filter(({ terms }) => !readTerms(terms).renewal);
+    return (renewal ?? full.find(({ id }) => id === planId) ?? full[0])?.checkoutUrl;
+  }
+}

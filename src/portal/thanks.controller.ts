@@ -1,0 +1,58 @@
+import { Body, Controller, Get, Header, Ip, Post, Query, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { Accounts } from '../accounts/accounts.js';
+import { idField } from '../platform/http/fields.js';
+import { Problem } from '../platform/http/problem.js';
+import { Answers, Public } from '../platform/http/route.js';
+import { CheckoutKeys, checkoutView, type CheckoutView } from './checkout-keys.js';
+import { sendPage } from './page.js';
+
+const keysRequest = z.object({ sessionId: idField });
+const pageQuery = z.object({ session_id: idField });
+
+@ApiTags('Buyer')
+@Public()
+@Controller()
+export class ThanksController {
+  constructor(
+    private readonly checkoutKeys: CheckoutKeys,
+    private readonly accounts: Accounts,
+  ) {}
+
+  @Post('v1/checkout/keys')
+  @Header('cache-control', 'no-store')
+  @Answers(200, 'Sync a Checkout Session now and give its keys, for an hour after the purchase', checkoutView)
+  keys(
+    @Body({ schema: keysRequest }) { sessionId }: z.output<typeof keysRequest>,
+    @Ip() ip: string,
+  ): Promise<CheckoutView> {
+    return this.checkoutKeys.of(this.accounts.defaultId, sessionId, ip);
+  }
+
+  @Get('thanks')
+  @Answers(200, "The same as a page, for a checkout's success URL")
+  async page(
+    @Query({ schema: pageQuery }) query: z.output<typeof pageQuery>,
+    @Ip() ip: string,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    try {
+      const { status, licenses } = await this.keys({ sessionId: query.session_id }, ip);
+      const reloads = status === 'waiting';
+      const without = reloads
+        ? 'Your key will appear here in a moment, and will be emailed too.'
+        : 'Any key for this purchase will be sent by email.';
+      sendPage(reply, 200, {
+        title: 'Thank you',
+        message: licenses.length > 0 ? undefined : without,
+        licenses,
+        reloads,
+      });
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      sendPage(reply, error.status, { title: 'Your license key', message: error.message });
+    }
+  }
+}
