@@ -9,12 +9,14 @@ import { runCommand, startChild } from '../test/harness/child-process.js';
 import { freePort } from '../test/harness/free-port.js';
 
 // Installs Keyonce as a user would, from a tarball and from a git URL, and runs `serve` and `demo`.
+// Then does the same for the client library, with the example app.
 
 const scratch = await mkdtemp(join(tmpdir(), 'keyonce-package-'));
 try {
   const repository = await commitWorkingTree();
   await checkInstall('tarball', await pack(repository));
   await checkInstall('git', `git+${pathToFileURL(repository).href}`);
+  await checkClient(repository);
 } finally {
   await rm(scratch, { recursive: true, force: true });
 }
@@ -53,6 +55,31 @@ async function checkInstall(name: string, source: string): Promise<void> {
   await checkCommand(cwd, 'serve');
   await checkCommand(cwd, 'demo', /^Try next/m);
   console.log(`Installed from ${name}: serve and demo work.`);
+}
+
+async function checkClient(repository: string): Promise<void> {
+  const cwd = join(scratch, 'client');
+  await mkdir(cwd);
+  await runCommand('npm', ['pack', '--pack-destination', cwd], { cwd: join(repository, 'sdk') });
+  const [tarball] = await readdir(cwd);
+  await writeFile(join(cwd, 'package.json'), '{ "private": true, "type": "module" }');
+  await runCommand('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', `./${tarball}`], {
+    cwd,
+  });
+  assert.ok(
+    existsSync(join(cwd, 'node_modules/keyonce-client/dist/node/index.d.ts')),
+    'The client has no types',
+  );
+  await cp(join(repository, 'examples/node-app/app.js'), join(cwd, 'app.js'));
+  const env = {
+    HOME: cwd,
+    KEYONCE_URL: `http://127.0.0.1:${await freePort()}`,
+    KEYONCE_PRODUCT_ID: 'prd_example',
+    KEYONCE_PUBLIC_KEY: 'A'.repeat(43),
+  };
+  const { stderr } = await startChild(process.execPath, ['app.js'], { cwd, env }).finished;
+  assert.match(stderr, /^Enter your license key/m);
+  console.log('Installed the client library: the example app starts.');
 }
 
 async function checkCommand(cwd: string, command: string, expectedOutput?: RegExp): Promise<void> {

@@ -1,0 +1,19 @@
+import { LicenseClient } from '../client.js';
+import type { Options } from '../options.js';
+import { browserFingerprint, browserName } from './fingerprint.js';
+import { webStorage } from './web-storage.js';
+
+export * from '../public.js';
+export { webStorage };
+
+export function createLicense(options: Options): LicenseClient {
+  // Without this, every answer would look forged.
+  if (!globalThis.crypto?.subtle)
+    throw new TypeError('keyonce-client needs Web Crypto. Serve the page over HTTPS.');
+  return new LicenseClient({
+    ...options,
+    fingerprint: options.fingerprint ?? (() => browserFingerprint(options.productId)),
+    machineName: options.machineName ?? browserName(globalThis.navigator?.userAgent ?? ''),
+    storage: options.storage ?? webStorage(`keyonce:${options.productId}:license`),
+  });
+}

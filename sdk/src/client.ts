@@ -1,0 +1,292 @@
+import { type Answer, judge } from './judgement.js';
+import { LicenseError } from './license-error.js';
+import { tokenIn } from './license-file.js';
+import type { Settings } from './options.js';
+import { heartbeatInterval, mayTakeSeat, seatAfter } from './seat.js';
+import { type Reply, Server } from './server.js';
+import { type Machine, refusal, type Status } from './status.js';
+import { type Held, Store } from './store.js';
+import { HOUR, MINUTE, releaseTime } from './time.js';
+import { provesLicense } from './token.js';
+
+const LONGEST_KEY = 500;
+const RETRY_AFTER = MINUTE;
+const NO_LICENSE = 'Enter your license key.';
+
+/** One product's license on this machine. */
+export class LicenseClient {
+  private readonly server: Server;
+  private readonly store: Store;
+  private readonly now: () => number;
+  private readonly released?: number;
+  private readonly listeners = new Set<(status: Status) => void>();
+  private announced?: string;
+  private last: Promise<unknown> = Promise.resolve();
+  private refreshing?: Promise<void>;
+  private failedAt = -Infinity;
+  private heartbeatEvery?: number;
+  private heartbeat?: ReturnType<typeof setTimeout>;
+  private closed = false;
+
+  constructor(private readonly settings: Settings) {
+    this.now = settings.now ?? (() => Date.now());
+    this.server = new Server(settings, this.now);
+    this.store = new Store(settings.storage, (token, key) => this.server.verify(token, key), this.report);
+    if (settings.releaseDate !== undefined) this.released = releaseTime(settings.releaseDate);
+  }
+
+  /** Takes a seat if the plan has them, and remembers the key. The status is that of this attempt. */
+  async activate(key: string): Promise<Status> {
+    if (!key.trim() || key.length > LONGEST_KEY)
+      return refusal('mistyped', 'Copy the license key from your email.');
+    this.closed = false;
+    return this.inTurn(async () => {
+      let reply: Reply;
+      try {
+        reply = await this.server.ask('activate', key);
+      } catch (error) {
+        if (!(error instanceof LicenseError)) throw error;
+        this.report(error);
+        return refusal(error.code, error.message);
+      }
+      const { answer, machines } = reply;
+      if (this.replaces(await this.store.load(), key, answer))
+        await this.keep({ key, seat: seatAfter('wanted', answer.claims), answer });
+      return { ...this.judge(answer), machines };
+    });
+  }
+
+  /** Whether the app may run. A good stored answer is given at once; otherwise the server is asked first. */
+  async check(): Promise<Status> {
+    const held = await this.store.load();
+    if (held?.key === undefined || this.closed) return this.update();
+    // Listeners hear nothing yet: a passed deadline that the server is about to extend is no change.
+    if (!this.status().valid) return this.refresh();
+    if (held.answer && this.isStale(held.answer)) void this.refresh();
+    return this.update();
+  }
+
+  /** Asks the server now. If it cannot answer, the stored answer stands. */
+  async refresh(): Promise<Status> {
+    await (this.refreshing ??= this.inTurn(() => this.askAgain())
+      .catch((error: unknown) => {
+        this.failedAt = this.now();
+        this.report(error);
+      })
+      .finally(() => (this.refreshing = undefined)));
+    return this.update();
+  }
+
+  /** Frees this machine's seat and forgets the key. If the seat cannot be freed, it throws and keeps both. */
+  deactivate(): Promise<void> {
+    return this.inTurn(async () => {
+      const held = await this.store.load();
+      if (held?.key !== undefined) await this.server.ask('deactivate', held.key);
+      await this.keep(undefined);
+    });
+  }
+
+  /** Whether a version released then would run on the stored license. It never uses the network. */
+  async covers(releaseDate: string | Date): Promise<boolean> {
+    const released = releaseTime(releaseDate);
+    const answer = (await this.store.load())?.answer;
+    return answer !== undefined && judge(answer, released, this.now()).valid;
+  }
+
+  /** Has a trial key sent by email, for the buyer to activate. */
+  startTrial(email: string, { planId }: { planId?: string } = {}): Promise<void> {
+    return this.server.startTrial(email, planId);
+  }
+
+  /** The machines of the stored license, or of another key's. */
+  async machines(key?: string): Promise<Machine[]> {
+    const { answer, machines } = await this.server.ask('machines', key ?? (await this.storedKey()));
+    if (!machines) throw new LicenseError(answer.claims.code, answer.claims.message);
+    return machines;
+  }
+
+  /** Frees a seat without its machine. Returns whether that machine had one. */
+  async freeSeat(machineId: string, key?: string): Promise<boolean> {
+    // With no id, the server would free this machine's seat.
+    if (!machineId) throw new TypeError('machineId should be the id of one of machines().');
+    const { deactivated } = await this.inTurn(async () =>
+      this.server.ask('deactivate', key ?? (await this.storedKey()), { machineId }),
+    );
+    // The seat may have been this machine's, or the one that it was waiting for.
+    if (deactivated) await this.refresh();
+    return deactivated === true;
+  }
+
+  /** The text of an air-gapped machine's request file. It includes the key. */
+  async createRequestFile(key: string): Promise<string> {
+    return `${JSON.stringify(await this.server.question(key), null, 2)}\n`;
+  }
+
+  /** Takes the text of the license file that a request file was exchanged for. The status is that of the file. */
+  loadLicenseFile(text: string): Promise<Status> {
+    return this.inTurn(async () => {
+      const token = tokenIn(text);
+      const claims = await this.server.verify(token);
+      // An ordinary token would escape refreshing, while its seat could be freed for another machine.
+      if (!claims || (provesLicense(claims) && !claims.airGapped))
+        return refusal('invalid_file', 'This is not a license file for this app on this machine.');
+      // A file is of any age, so its arrival says nothing about the clock.
+      const answer = { token, claims, receivedAt: 0 };
+      const before = (await this.store.load())?.answer?.claims;
+      if (before && before.sub === claims.sub && before.iat > claims.iat)
+        return refusal('invalid_file', 'This license file is older than the license that this machine has.');
+      const status = this.judge(answer);
+      if (status.valid || (claims.airGapped && !this.status().valid))
+        await this.keep({ seat: 'given', answer });
+      return status;
+    });
+  }
+
+  /** Calls `listener` whenever the status changes. Returns a function that stops that. */
+  onChange(listener: (status: Status) => void): () => void {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  }
+
+  /** Ends background work and gives back a floating seat. The key stays, for the next start. */
+  close(): Promise<void> {
+    this.closed = true;
+    this.scheduleHeartbeat();
+    return this.inTurn(async () => {
+      const held = await this.store.load();
+      if (held?.key === undefined || held.seat !== 'floating') return;
+      // Saved first: if the answer is lost, the next start must not think that someone else freed the seat.
+      await this.store.save({ ...held, seat: 'wanted' });
+      const { answer } = await this.server.ask('deactivate', held.key);
+      // No announcement: an app that is quitting should not show its license dialog.
+      await this.store.save({ key: held.key, seat: 'wanted', answer });
+    }).catch(this.report);
+  }
+
+  private async askAgain(): Promise<void> {
+    const held = await this.store.load();
+    if (held?.key === undefined) return;
+    const { key } = held;
+    let { seat } = held;
+    let { answer } = await this.server.ask(seat === 'floating' ? 'heartbeat' : 'validate', key);
+    if (await this.overtaken(held, answer)) return;
+
+    // Outside an activation, this code means that the machine is on the list, behind the last seat.
+    if (answer.claims.code === 'seats_exhausted' && seat === 'wanted') seat = 'given';
+    if (answer.claims.code === 'not_activated') {
+      if (!mayTakeSeat(seat, held.answer?.claims, answer.claims)) seat = 'given';
+      else if (!this.closed) {
+        // The refusal stands even if the activation gets no answer.
+        const waiting: Held = { key, seat: 'wanted', answer };
+        await this.store.save(waiting);
+        seat = 'wanted';
+        ({ answer } = await this.server.ask('activate', key));
+        if (await this.overtaken(waiting, answer)) return;
+      }
+    }
+    await this.keep({ key, seat: seatAfter(seat, answer.claims), answer });
+  }
+
+  /** Whether another process or tab has deactivated, or stored something as new, while we were asking. */
+  private async overtaken(before: Held, { claims }: Answer): Promise<boolean> {
+    const held = await this.store.load();
+    if (held === before) return false;
+    return held?.key !== before.key || (held?.answer?.claims.iat ?? 0) >= claims.iat;
+  }
+
+  /** A refused key is kept if it is real, so that paying takes effect, but never in place of a good one. */
+  private replaces(held: Held | undefined, key: string, { claims }: Answer): boolean {
+    if (claims.valid || held?.key === key) return true;
+    if (!claims.license) return false;
+    const before = held?.answer?.claims;
+    if (!before || before.sub === claims.sub) return true;
+    return !provesLicense(before) || (provesLicense(claims) && this.status().code === 'update_not_covered');
+  }
+
+  private isStale({ claims, receivedAt }: Answer): boolean {
+    const now = this.now();
+    const limit = Math.min(this.settings.refreshAfterMs ?? HOUR, heartbeatInterval(claims) ?? Infinity);
+    // Distances, because the clock may have been set back since.
+    return (
+      Math.abs(now - receivedAt) >= limit && Math.abs(now - this.failedAt) >= Math.min(limit, RETRY_AFTER)
+    );
+  }
+
+  private async keep(held: Held | undefined): Promise<void> {
+    await this.store.save(held);
+    clearTimeout(this.heartbeat);
+    this.heartbeat = undefined;
+    this.update();
+  }
+
+  /** Brings the heartbeat and the listeners up to date with the store. */
+  private update(): Status {
+    this.scheduleHeartbeat();
+    const status = this.status();
+    const summary = JSON.stringify([status.code, status.license]);
+    if (summary === this.announced || this.closed) return status;
+    this.announced = summary;
+    for (const listener of this.listeners) {
+      try {
+        listener(status);
+      } catch (error) {
+        this.report(error);
+      }
+    }
+    return status;
+  }
+
+  private scheduleHeartbeat(): void {
+    const { seat, answer } = this.store.held ?? {};
+    // A machine that has lost its lease keeps the old pace, so that it gets the next free seat.
+    if (!seat || seat === 'given') this.heartbeatEvery = undefined;
+    else if (answer && provesLicense(answer.claims)) this.heartbeatEvery = heartbeatInterval(answer.claims);
+
+    if (this.closed || this.heartbeatEvery === undefined) {
+      clearTimeout(this.heartbeat);
+      this.heartbeat = undefined;
+      return;
+    }
+    this.heartbeat ??= setTimeout(() => {
+      this.heartbeat = undefined;
+      void this.refresh();
+    }, this.heartbeatEvery);
+    // In Node, a heartbeat must not keep the process alive. A browser's timer is a number.
+    (this.heartbeat as { unref?: () => void }).unref?.();
+  }
+
+  private status(): Status {
+    const { held } = this.store;
+    if (!held) return refusal('no_license', NO_LICENSE);
+    if (held.answer) return this.judge(held.answer);
+    return refusal(
+      'untrusted_answer',
+      'The stored license could not be confirmed for this machine. Connect to the internet and try again.',
+    );
+  }
+
+  private judge(answer: Answer): Status {
+    return judge(answer, this.released, this.now());
+  }
+
+  private async storedKey(): Promise<string> {
+    const key = (await this.store.load())?.key;
+    if (key === undefined) throw new LicenseError('no_license', NO_LICENSE);
+    return key;
+  }
+
+  /** One exchange at a time, so that an older answer cannot land on a newer one, here or on the server. */
+  private inTurn<T>(step: () => Promise<T>): Promise<T> {
+    const done = this.last.then(step);
+    this.last = done.catch(() => undefined);
+    return done;
+  }
+
+  private readonly report = (error: unknown): void => {
+    try {
+      this.settings.onError?.(error);
+    } catch {
+      // A broken logger must not lock the buyer out.
+    }
+  };
+}

@@ -1,0 +1,34 @@
+type Awaitable<T> = T | Promise<T>;
+
+/** Holds one string for one product. It includes the buyer's key. */
+export interface LicenseStorage {
+  read(): Awaitable<string | null | undefined>;
+  write(text: string): Awaitable<void>;
+  clear(): Awaitable<void>;
+}
+
+export interface Options {
+  /** The Keyonce server. */
+  url: string;
+  productId: string;
+  /** The `x` of a key in the product's JWKS. Of several, the first signs new answers and all are trusted. */
+  publicKey: string | string[];
+  /** When this version of the app was released. */
+  releaseDate?: string | Date;
+  /** Stable for one machine. It is sent as it is. */
+  fingerprint?: string | (() => Awaitable<string>);
+  machineName?: string;
+  storage?: LicenseStorage;
+  /** How long to wait for the server. Default: 5 seconds. */
+  timeoutMs?: number;
+  /** How old a good answer may get before `check` refreshes it. Default: an hour. */
+  refreshAfterMs?: number;
+  /** Told of the failures that the client works around: storage, refreshes and listeners. */
+  onError?: (error: unknown) => void;
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  /** The time in milliseconds. Default: `Date.now`. */
+  now?: () => number;
+}
+
+/** The options, once an entry point has filled in its platform's defaults. */
+export type Settings = Options & Required<Pick<Options, 'fingerprint' | 'machineName' | 'storage'>>;

@@ -1,0 +1,120 @@
+import type { Answer } from './judgement.js';
+import { LicenseError } from './license-error.js';
+import type { Settings } from './options.js';
+import type { Machine } from './status.js';
+import { releaseTime, SECOND } from './time.js';
+import { type Claims, randomId, verifyToken } from './token.js';
+
+type Route = 'validate' | 'activate' | 'heartbeat' | 'deactivate' | 'machines';
+
+/** The fields of a response that we read. Only `token` is signed. */
+interface Body {
+  token?: unknown;
+  detail?: unknown;
+  machines?: Machine[];
+  deactivated?: boolean;
+}
+
+export interface Reply {
+  answer: Answer;
+  machines?: Machine[];
+  deactivated?: boolean;
+}
+
+const UNREACHABLE = 'The license server could not be reached. Check your connection and try again.';
+const UNTRUSTED =
+  'The answer was not signed for this app. If this network has a sign-in page, sign in and try again. Otherwise ask the seller.';
+
+/** Asks the server on behalf of this machine, and believes only what it signs. */
+export class Server {
+  private readonly url: string;
+  private readonly publicKeys: string[];
+  private readonly releaseDate?: string;
+  private knownFingerprint?: string;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly now: () => number,
+  ) {
+    const { url, productId, publicKey, releaseDate } = settings;
+    if (!/^https?:\/\/./i.test(url))
+      throw new TypeError("url should be the server's address, such as https://licenses.example.com.");
+    if (!productId) throw new TypeError("productId should be the product's id, which starts with prd_.");
+    this.url = url.replace(/\/+$/, '');
+    this.publicKeys = [publicKey].flat();
+    if (this.publicKeys.length === 0 || !this.publicKeys.every((x) => /^[\w-]{43}$/.test(x)))
+      throw new TypeError(`publicKey should be the "x" of a key at /v1/products/${productId}/jwks.`);
+    if (releaseDate !== undefined) this.releaseDate = new Date(releaseTime(releaseDate)).toISOString();
+  }
+
+  async question(key: string): Promise<object> {
+    const { productId, machineName: name } = this.settings;
+    const fingerprint = await this.fingerprint();
+    return {
+      key,
+      productId,
+      fingerprint,
+      name,
+      releaseDate: this.releaseDate,
+      publicKey: this.publicKeys[0],
+    };
+  }
+
+  async ask(route: Route, key: string, more: { machineId?: string } = {}): Promise<Reply> {
+    const nonce = randomId();
+    const body = await this.post(`licenses/${route}`, { ...(await this.question(key)), ...more, nonce });
+    const token = typeof body.token === 'string' ? body.token : '';
+    const claims = await this.verify(token, key);
+    if (claims?.nonce !== nonce || claims.releaseDate !== this.releaseDate)
+      throw new LicenseError('untrusted_answer', UNTRUSTED);
+    return {
+      answer: { token, claims, receivedAt: this.now() },
+      machines: body.machines,
+      deactivated: body.deactivated,
+    };
+  }
+
+  async startTrial(email: string, planId?: string): Promise<void> {
+    const { productId } = this.settings;
+    await this.post('trials', { productId, planId, email, fingerprint: await this.fingerprint() }, 202);
+  }
+
+  async verify(token: string, key?: string): Promise<Claims | undefined> {
+    const { productId } = this.settings;
+    return verifyToken(token, {
+      publicKeys: this.publicKeys,
+      productId,
+      fingerprint: await this.fingerprint(),
+      key,
+    });
+  }
+
+  private async fingerprint(): Promise<string> {
+    const { fingerprint } = this.settings;
+    return (this.knownFingerprint ??= typeof fingerprint === 'string' ? fingerprint : await fingerprint());
+  }
+
+  private async post(path: string, question: object, success = 200): Promise<Body> {
+    const { fetch: send = fetch, timeoutMs = 5 * SECOND } = this.settings;
+    let status: number;
+    let body: Body;
+    try {
+      const response = await send(`${this.url}/v1/${path}`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify(question),
+        // Following a redirect would hand the key to whoever asked for it.
+        redirect: 'error',
+        signal: AbortSignal.timeout(timeoutMs),
+      });
+      status = response.status;
+      body = ((await response.json()) as Body | null) ?? {};
+    } catch (cause) {
+      throw new LicenseError('unreachable', UNREACHABLE, { cause });
+    }
+    if (status === success) return body;
+    if (status >= 400 && status < 500 && typeof body.detail === 'string')
+      throw new LicenseError(status === 429 ? 'rate_limited' : 'rejected', body.detail);
+    throw new LicenseError('unreachable', UNREACHABLE, { cause: new Error(`HTTP ${status}`) });
+  }
+}

@@ -1,0 +1,61 @@
+/** A newer server may add codes, so decide on `valid`. */
+export type ServerCode =
+  | 'valid'
+  | 'past_due'
+  | 'not_found'
+  | 'mistyped'
+  | 'pending'
+  | 'suspended'
+  | 'canceled'
+  | 'expired'
+  | 'test_mode'
+  | 'not_activated'
+  | 'seats_exhausted'
+  | 'update_not_covered';
+
+/** Why a call got no answer that it could use. */
+export type FailureCode = 'no_license' | 'unreachable' | 'untrusted_answer' | 'rate_limited' | 'rejected';
+
+export type Code = ServerCode | FailureCode | 'offline_too_long' | 'clock_wrong' | 'invalid_file';
+
+export interface License {
+  id: string;
+  status: string;
+  productId: string;
+  plan: string;
+  quantity: number;
+  /** Null means no limit. */
+  seats: number | null;
+  entitlements: string[];
+  expiresAt: string | null;
+  paidThrough: string | null;
+  /** The last release date covered. Null means every version. */
+  updatesUntil: string | null;
+}
+
+export interface Machine {
+  id: string;
+  name: string | null;
+  hasSeat: boolean;
+  airGapped: boolean;
+  leaseUntil: string | null;
+  activatedAt: string;
+  lastSeenAt: string;
+}
+
+export interface Status {
+  /** Whether the app may run. */
+  valid: boolean;
+  code: Code;
+  /** Fit to show to the buyer. */
+  message: string;
+  license?: License;
+  /** A purchase made from here goes on the same key. */
+  renewUrl?: string;
+  /** When the stored answer stops working unless it is refreshed. Absent if it never does. */
+  offlineUntil?: string;
+  /** When `activate` answers `seats_exhausted`: the machines that hold the seats. */
+  machines?: Machine[];
+}
+
+export const refusal = (code: Code, message: string): Status => ({ valid: false, code, message });

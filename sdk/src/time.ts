@@ -1,0 +1,10 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export function releaseTime(releaseDate: string | Date): number {
+  const time = new Date(releaseDate).getTime();
+  if (Number.isNaN(time)) throw new TypeError('releaseDate should be an ISO 8601 date, such as 2027-01-31.');
+  return time;
+}

@@ -1,0 +1,62 @@
+import { base64url, compactVerify } from 'jose';
+import type { License, ServerCode } from './status.js';
+
+export interface Claims {
+  aud: string;
+  sub?: string;
+  iat: number;
+  /** The offline deadline. */
+  exp?: number;
+  nonce?: string;
+  fingerprint?: string;
+  releaseDate?: string;
+  keyHash: string;
+  valid: boolean;
+  code: ServerCode;
+  message: string;
+  license?: License;
+  renewUrl?: string;
+  floating?: true;
+  airGapped?: true;
+  /** Versions released up to this time keep working after `exp`. */
+  fallbackUntil?: string;
+}
+
+export interface Expected {
+  publicKeys: string[];
+  productId: string;
+  fingerprint: string;
+  /** Unknown for a license file. */
+  key?: string;
+}
+
+/** A token's claims, if a pinned key signed them for this product, machine and key. Times are judged elsewhere. */
+export async function verifyToken(token: string, expected: Expected): Promise<Claims | undefined> {
+  for (const x of expected.publicKeys) {
+    const jwk = { kty: 'OKP', crv: 'Ed25519', x };
+    const verified = await compactVerify(token, jwk, { algorithms: ['EdDSA'] }).catch(() => undefined);
+    if (!verified) continue;
+    const claims = JSON.parse(new TextDecoder().decode(verified.payload)) as Claims;
+    const matches =
+      claims.aud === expected.productId &&
+      claims.fingerprint === expected.fingerprint &&
+      (expected.key === undefined || claims.keyHash === (await sha256(expected.key)));
+    return matches ? claims : undefined;
+  }
+  return undefined;
+}
+
+/** A version that is not covered is refused, but its token still proves the license and the seat. */
+export function provesLicense({ valid, code }: Claims): boolean {
+  return valid || code === 'update_not_covered';
+}
+
+export async function sha256(text: string): Promise<string> {
+  return base64url.encode(
+    new Uint8Array(await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text))),
+  );
+}
+
+export function randomId(): string {
+  return base64url.encode(crypto.getRandomValues(new Uint8Array(16)));
+}
