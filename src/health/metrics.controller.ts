@@ -55,7 +55,7 @@ export class MetricsController {
 
   @Get()
   @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
-  @Answers(200, "Metrics in Prometheus's text format")
+  @Answers(200, "Metrics in Prometheus's text format", 'text/plain')
   read(): Promise<string> {
     return this.metrics.registry.metrics();
   }

@@ -3,8 +3,9 @@ import { keyHashOf } from '../keys/reference.js';
 import { Clock } from '../platform/clock.js';
 import { type License, lock, type Order, type Transaction } from '../platform/database/database.js';
 import { readSnapshot } from '../providers/order-snapshot.js';
-import type { GrantLine } from './rules/grant-lines.js';
-import { phaseAt, readTimeline } from './rules/timeline.js';
+import { combine, type GrantLine } from './rules/grant-lines.js';
+import { takesRenewal } from './rules/standing.js';
+import { type Phase, phaseAt, readTimeline } from './rules/timeline.js';
 
 export function isRenewal(lines: GrantLine[]): boolean {
   return lines.every((line) => line.terms.renewal);
@@ -24,33 +25,32 @@ export class Continuations {
   ): Promise<License | undefined> {
     const renewal = isRenewal(lines);
     const now = this.clock.now().getTime();
+    const where = { accountId: order.accountId, productId };
+    const phase = (license: License): Phase => phaseAt(readTimeline(license.timeline), now);
     // A live payment on a license from test mode would buy a key that no longer validates.
-    const where = {
-      accountId: order.accountId,
-      productId,
-      hold: null,
-      testMode: testMode ? undefined : false,
-    };
-    const phase = (license: License): ReturnType<typeof phaseAt> | undefined =>
-      phaseAt(readTimeline(license.timeline), now);
+    const canTake = (license: License): boolean =>
+      !license.hold &&
+      (testMode || !license.testMode) &&
+      (!renewal || takesRenewal(phase(license), combine(lines).terms));
+
+    // Of two purchases at once, the second must see that the first has taken the trial.
+    if (order.emailKey) await lock(tx, `licenses of ${order.emailKey}`);
 
     const hash = keyHashOf(readSnapshot(order.snapshot)?.clientReference);
     const named = [
       ...(order.attachTo.length > 0 ? [{ id: { in: order.attachTo } }] : []),
-      ...(hash ? [{ keys: { some: { hash } } }] : []),
+      // Whoever holds a replaced key may no longer be the owner.
+      ...(hash ? [{ keys: { some: { hash, replacedAt: null } } }] : []),
     ];
-    for (const match of named) {
-      const license = await tx.license.findFirst({ where: { ...where, ...match } });
-      if (license && (!renewal || phase(license)?.renewable)) return license;
-    }
-    if (!order.emailKey) return undefined;
+    const candidates: License[] = [];
+    for (const match of named)
+      candidates.push(...(await tx.license.findMany({ where: { ...where, ...match } })));
+    const chosen = candidates.find(canTake);
+    // A renewal meant for one license must not extend another that shares its email.
+    if (chosen || !order.emailKey || (renewal && candidates.length > 0)) return chosen;
 
-    // Of two purchases at once, the second must see that the first has taken the trial.
-    await lock(tx, `licenses of ${order.emailKey}`);
     const owned = await tx.license.findMany({ where: { ...where, emailKey: order.emailKey } });
-    const fitting = owned.filter((license) =>
-      renewal ? phase(license)?.renewable : phase(license)?.resumable,
-    );
+    const fitting = owned.filter((license) => canTake(license) && (renewal || phase(license).resumable));
     return fitting.length === 1 ? fitting[0] : undefined;
   }
 }

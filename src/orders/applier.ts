@@ -85,7 +85,11 @@ export class Applier {
   }
 
   /** A session and its invoice are one purchase. Whichever was recorded first stands for both. */
-  private async yieldToTwin(tx: Transaction, order: Order, { invoiceId }: OrderSnapshot): Promise<boolean> {
+  private async yieldToTwin(
+    tx: Transaction,
+    order: Order,
+    { invoiceId, checkoutId }: OrderSnapshot,
+  ): Promise<boolean> {
     if (!invoiceId || order.snapshot || order.parentId) return false;
     const twin = await tx.order.findUnique({
       where: { connectionId_invoiceId: { connectionId: order.connectionId, invoiceId } },
@@ -98,6 +102,8 @@ export class Applier {
         data: { references: { push: order.providerOrderId } },
       });
     }
+    // The thank-you page knows only the session's id.
+    if (checkoutId) await tx.order.update({ where: { id: twin.id }, data: { checkoutId } });
     await this.orders.markDue(tx, twin);
     await this.orders.noteSync(tx, order, 'applied', `This is the same purchase as ${twin.providerOrderId}.`);
     return true;

@@ -1,4 +1,6 @@
 import { Injectable } from '@nestjs/common';
+import { readTerms } from '../catalog/terms.js';
+import { takesRenewal } from '../licenses/rules/standing.js';
 import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
 import { Clock } from '../platform/clock.js';
 import type { Connection, Order, Sync, Transaction } from '../platform/database/database.js';
@@ -66,12 +68,21 @@ export class Orders {
     if (!order.unmatchedRenewals.includes(license.productId)) {
       throw new Problem(409, "That order has no unmatched renewal for this license's product.");
     }
-    if (!phaseAt(readTimeline(license.timeline), this.clock.now().getTime()).renewable) {
+    const phase = phaseAt(readTimeline(license.timeline), this.clock.now().getTime());
+    const plans = await tx.plan.findMany({
+      where: { productId: license.productId, prices: { hasSome: order.prices } },
+    });
+    if (!plans.some(({ terms }) => takesRenewal(phase, readTerms(terms)))) {
       throw new Problem(
         409,
-        'That license cannot be renewed: it has no end date, was refunded, or is held by staff.',
+        'That license cannot be renewed: it has no date that this renewal extends, was refunded, or is held by staff.',
       );
     }
+    if (
+      license.testMode &&
+      (await tx.connection.count({ where: { id: order.connectionId, livemode: true } })) > 0
+    )
+      throw new Problem(409, 'That license comes from a test purchase, and this payment is live.');
     await tx.order.update({ where: { id: order.id }, data: { attachTo: { push: licenseId } } });
     await this.markDue(tx, order);
   }

@@ -41,7 +41,9 @@ const PARTS = { product: true, keys: true } satisfies Prisma.LicenseInclude;
 export class CheckoutKeys {
   // Anyone can call this, and each fetch spends the seller's read budget.
   private readonly fetches = new Throttle(60, 10 * MINUTE, BUSY);
-  private readonly misses = new Throttle(60, HOUR, BUSY);
+  // Far apart, so that one address cannot use up every buyer's allowance.
+  private readonly missesByAddress = new Throttle(20, HOUR, BUSY);
+  private readonly misses = new Throttle(200, HOUR, BUSY);
 
   constructor(
     private readonly database: Database,
@@ -61,9 +63,11 @@ export class CheckoutKeys {
     if (!connection) throw noSuchPurchase();
     let orders = await this.known(connection, checkoutId);
     if (this.needsFetch(orders[0])) {
-      await this.fetches.spend(networkOf(ip));
+      const network = networkOf(ip);
+      await this.fetches.spend(network);
+      await this.missesByAddress.check(network);
       await this.misses.check(connection.id);
-      await this.syncNow(connection, checkoutId);
+      await this.syncNow(connection, checkoutId, network);
       orders = await this.known(connection, checkoutId);
     }
     if (!orders[0]) return { status: 'waiting', licenses: [] };
@@ -88,10 +92,13 @@ export class CheckoutKeys {
     return !order.entitled && !this.isOver(order) && order.syncedAt < this.clock.after(-FRESH_FOR);
   }
 
-  private async syncNow(connection: Connection, checkoutId: string): Promise<void> {
+  private async syncNow(connection: Connection, checkoutId: string, network: string): Promise<void> {
     try {
       const leads = await this.providers.client(connection).locateCheckout(checkoutId);
-      if (leads === 'too_early' || !leads[0]) await this.misses.spend(connection.id);
+      if (leads === 'too_early' || !leads[0]) {
+        await this.missesByAddress.spend(network);
+        await this.misses.spend(connection.id);
+      }
       if (leads === 'too_early') return;
       const [lead] = leads;
       if (!lead) throw noSuchPurchase();

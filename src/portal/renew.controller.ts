@@ -4,6 +4,7 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { readTerms } from '../catalog/terms.js';
 import { keyHashOf } from '../keys/reference.js';
+import { takesRenewal } from '../licenses/rules/standing.js';
 import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
 import { Clock } from '../platform/clock.js';
 import { Database, type License } from '../platform/database/database.js';
@@ -24,7 +25,7 @@ export class RenewController {
   ) {}
 
   @Get()
-  @Answers(302, "Go to the seller's checkout with a license's reference")
+  @Answers(302, "Go to the seller's checkout with a license's reference", 'redirect')
   async renew(
     @Query({ schema: renewQuery }) { client_reference_id: reference }: z.output<typeof renewQuery>,
     @Res() reply: FastifyReply,
@@ -47,13 +48,15 @@ export class RenewController {
 
   /** A renewal plan if the license can take one, else its own plan, else any that is on sale. */
   private async checkoutFor({ productId, timeline }: License): Promise<string | null | undefined> {
-    const { renewable, planId } = phaseAt(readTimeline(timeline), this.clock.now().getTime());
+    const phase = phaseAt(readTimeline(timeline), this.clock.now().getTime());
     const plans = await this.database.plan.findMany({
       where: { productId, archivedAt: null, product: { archivedAt: null }, checkoutUrl: { not: null } },
       orderBy: { id: 'asc' },
     });
-    const renewal = plans.find(({ terms }) => renewable && readTerms(terms).renewal);
+    const renewal = plans.find(
+      ({ terms }) => readTerms(terms).renewal && takesRenewal(phase, readTerms(terms)),
+    );
     const full = plans.filter(({ terms }) => !readTerms(terms).renewal);
-    return (renewal ?? full.find(({ id }) => id === planId) ?? full[0])?.checkoutUrl;
+    return (renewal ?? full.find(({ id }) => id === phase.planId) ?? full[0])?.checkoutUrl;
   }
 }

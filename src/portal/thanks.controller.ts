@@ -32,7 +32,7 @@ export class ThanksController {
   }
 
   @Get('thanks')
-  @Answers(200, "The same as a page, for a checkout's success URL")
+  @Answers(200, "The same as a page, for a checkout's success URL", 'text/html')
   async page(
     @Query({ schema: pageQuery }) query: z.output<typeof pageQuery>,
     @Ip() ip: string,

@@ -52,20 +52,24 @@ export function grantStandings(grants: GrantFacts[], leeway: Leeway, now: number
       .filter((grant) => grant.lines.length > 0);
   const purchases = withLines(false);
   // A subscription can be moved onto a renewal plan's price, which leaves nothing else to stand on.
-  const standings = (purchases.length > 0 ? purchases : grants).map((grant) => unrenewed(grant, leeway, now));
+  const carriers = (purchases.length > 0 ? purchases : grants).map((grant) => ({
+    boughtAt: boughtAt(grant),
+    standing: unrenewed(grant, leeway, now),
+  }));
+  const renewable = carriers.filter(({ standing }) => standing.renewable);
   const renewals = withLines(true)
     .filter((grant) => purchases.length > 0 && isUsable(stateOf(grantCause(grant, leeway, now))))
     .toSorted((a, b) => boughtAt(a) - boughtAt(b));
-  const target = standings.findLast((standing) => standing.renewable);
+  for (const renewal of renewals) {
+    // It stays with the purchase that it was bought for, or a later one would get its time over again.
+    const target = renewable.findLast((each) => each.boughtAt <= boughtAt(renewal)) ?? renewable[0];
+    if (target) target.standing = renewed(target.standing, renewal, leeway);
+  }
 
-  return standings
-    .map((standing) =>
-      standing === target ? renewals.reduce((sum, each) => renewed(sum, each, leeway), standing) : standing,
-    )
-    .map((standing) => {
-      const over = standing.endsAt !== null && standing.endsAt <= now && isUsable(stateOf(standing.cause));
-      return over ? { ...standing, cause: standing.term === 'trial' ? 'trial_ended' : 'expired' } : standing;
-    });
+  return carriers.map(({ standing }) => {
+    const over = standing.endsAt !== null && standing.endsAt <= now && isUsable(stateOf(standing.cause));
+    return over ? { ...standing, cause: standing.term === 'trial' ? 'trial_ended' : 'expired' } : standing;
+  });
 }
 
 function unrenewed(grant: GrantFacts, leeway: Leeway, now: number): GrantStanding {

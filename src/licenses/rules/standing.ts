@@ -1,3 +1,4 @@
+import type { Terms } from '../../catalog/terms.js';
 import { together, unlimitedOr } from './grant-lines.js';
 import { type GrantFacts, type GrantStanding, grantStandings, type Leeway } from './grant-standing.js';
 import { type Cause, isUsable, type State, stateOf, STATES } from './transitions.js';
@@ -66,6 +67,13 @@ export function standingAt(facts: LicenseFacts, now: number): Standing {
       grants.some(carriesOn) &&
       grants.every((grant) => carriesOn(grant) || UNDONE.includes(grant.cause)),
   };
+}
+
+/** Whether a renewal would move one of the license's dates. A buyer must not pay for one that adds nothing. */
+export function takesRenewal(standing: Standing, { durationDays, updatesDays }: Terms): boolean {
+  const addsTerm = durationDays !== null && standing.endsAt !== null;
+  const addsUpdates = updatesDays !== null && standing.updatesUntil !== null;
+  return standing.renewable && (addsTerm || addsUpdates);
 }
 
 /** The grants in the best state speak: together while they work, else the newest. A trial yields to any other. */

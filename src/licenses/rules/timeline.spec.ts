@@ -65,8 +65,10 @@ test('a license is in the best state among its grants, unless it is held', () =>
 
 test('an extension covers a lapse, and not a refund', () => {
   const extendedUntil = 60 * DAY;
-  expect(days(license([grant(invoicedRenewal)], { extendedUntil })).slice(1, 3)).toEqual([
+  expect(days(license([grant(invoicedRenewal)], { extendedUntil })).slice(1, 4)).toEqual([
     [37, 'extended'],
+    // The subscription lapses under the extension, so from here a purchase would carry the key on.
+    [51, 'extended'],
     [60, 'grace_over'],
   ]);
   expect(days(license([grant(refunded)], { extendedUntil }))).toEqual([[31, 'refunded']]);

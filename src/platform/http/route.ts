@@ -10,12 +10,21 @@ export function Public(): ClassDecorator & MethodDecorator {
   return SetMetadata(PUBLIC_ROUTE, true);
 }
 
+/** JSON of some shape, text of a media type, or a redirect. */
+type Answer = z.ZodType | 'text/plain' | 'text/html' | 'redirect';
+
 /** Sets a route's status, and its entry in the OpenAPI document. */
-export function Answers(status: number, summary: string, schema?: z.ZodType): MethodDecorator {
+export function Answers(status: number, summary: string, answer?: Answer): MethodDecorator {
   return applyDecorators(
     HttpCode(status),
     ApiOperation({ summary }),
-    ApiResponse({ status, description: summary, standardSchema: schema }),
+    ApiResponse({ status, description: summary, ...described(answer) }),
     ApiResponse({ status: 'default', description: 'An RFC 9457 problem.', standardSchema: problemSchema }),
   );
+}
+
+function described(answer: Answer | undefined): object {
+  const text = { schema: { type: 'string' } };
+  if (answer === 'redirect') return { headers: { Location: text } };
+  return typeof answer === 'string' ? { content: { [answer]: text } } : { standardSchema: answer };
 }
