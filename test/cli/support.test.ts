@@ -74,7 +74,7 @@ test('issue gives a working key, once for each idempotency key', async () => {
   const args = ['issue', newBuyer(), '--plan', planId, '--quantity', '3', '--idempotency-key', 'ticket-1'];
   const { key } = await keyonce.json(...args);
 
-  expect(await shop.validate(key, productId)).toMatchObject({ valid: true, license: { seats: 6 } });
+  expect(await shop.use(key, productId)).toMatchObject({ valid: true, license: { seats: 6 } });
   expect(await keyonce.text(...args)).toContain(`Key: ${key}`);
 });
 

@@ -92,7 +92,7 @@ export class Shop extends Storefront {
       licenseId: licenseId as string,
       license: () => this.api.get(`/v1/licenses/${licenseId}`),
       /** The verdict on the first key mailed for this purchase, whenever that was. */
-      verdict: (more?: object) => this.validate(key ?? this.keysOf(email)[0], offer.productId, more),
+      verdict: (more?: object) => this.use(key ?? this.keysOf(email)[0], offer.productId, more),
     };
   }
 

@@ -92,6 +92,19 @@ export class Storefront {
     return this.app.post('/v1/licenses/validate', { key, productId, ...more });
   }
 
+  activate(key: string | undefined, productId: string, fingerprint: string, more: object = {}) {
+    return this.app.post('/v1/licenses/activate', { key, productId, fingerprint, ...more });
+  }
+
+  /** The verdict that a buyer's one machine gets. It activates when it is told to, as an app would. */
+  async use(key: string | undefined, productId: string, more: object = {}) {
+    const ask = () => this.validate(key, productId, { fingerprint: 'own machine', ...more });
+    const verdict = await ask();
+    if (verdict.code !== 'not_activated') return verdict;
+    await this.activate(key, productId, 'own machine', more);
+    return ask();
+  }
+
   findings(kind?: string) {
     return this.api.list('/v1/findings', kind ? { kind } : undefined);
   }

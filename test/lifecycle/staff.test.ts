@@ -67,8 +67,8 @@ describe('an adjustment', () => {
     await expectStory(extended, 'valid', 'paid subscription_ended staff_extend extended refund', 'key ended');
     await expectStory(transferred, 'canceled', 'paid staff_transfer refund', 'key');
     expect((await seated.verdict()).license.seats).toBe(7);
-    expect((await shop.validate(shop.keysOf(leaked.email)[1], once.productId)).code).toBe('valid');
-    expect((await shop.validate(shop.keysOf(heir)[0], monthly.productId)).code).toBe('valid');
+    expect((await shop.use(shop.keysOf(leaked.email)[1], once.productId)).code).toBe('valid');
+    expect((await shop.use(shop.keysOf(heir)[0], monthly.productId)).code).toBe('valid');
     expect(await transferred.license()).toMatchObject({ email: heir });
 
     await shop.pass((await extended.license()).extendedUntil);

@@ -25,12 +25,15 @@ export function mailOf(shop: Shop, email: string) {
   });
 }
 
-/** What became of a sale: the verdict on the first key it was sent, its history and the buyer's mail. */
+/** What became of a sale: the verdict on the first key it was sent, its history (machines aside) and the buyer's mail. */
 export async function storyOf(shop: Shop, sale: Sale) {
   const { history } = await sale.license();
   return {
     code: shop.keysOf(sale.email).length > 0 ? (await sale.verdict()).code : 'no key',
-    history: history.map(({ cause }: any) => cause).join(' '),
+    history: history
+      .map(({ cause }: any) => cause)
+      .filter((cause: string) => !cause.startsWith('machine_'))
+      .join(' '),
     mail: mailOf(shop, sale.email).join(' '),
   };
 }

@@ -61,6 +61,23 @@ test('with Stripe down the webhook gets 200, and the license follows', async () 
     await expectLicenseToFollow(purchase);
   });
 
+  test('with Redis down, machines activate and validate, and guessing is still limited', async () => {
+    const offer = await shop.offer({ seats: 2 });
+    const { key } = await shop.buy(offer);
+    await redis.stop();
+    try {
+      const statuses = [];
+      for (let n = 0; n < 31; n++) {
+        const guess = { key: `guess ${n}`, productId: offer.productId };
+        statuses.push((await shop.app.call('POST', '/v1/licenses/validate', guess)).status);
+      }
+      expect(statuses.slice(-2)).toEqual([200, 429]);
+      expect((await shop.use(key, offer.productId)).code).toBe('valid');
+    } finally {
+      await redis.start();
+    }
+  });
+
   test('Redis flushed in the middle of a purchase loses nothing', async () => {
     const purchase = await checkout();
     shop.stripe.intercept = () => redis.flush();

@@ -7,7 +7,17 @@ import { useShop } from '../harness/shop.js';
 const OPEN_ROUTES = [
   'GET /health/live',
   'GET /health/ready',
+  'GET /renew',
+  'GET /thanks',
+  'GET /v1/products/{id}/jwks',
+  'POST /v1/checkout/keys',
+  'POST /v1/licenses/activate',
+  'POST /v1/licenses/air-gap',
+  'POST /v1/licenses/deactivate',
+  'POST /v1/licenses/heartbeat',
+  'POST /v1/licenses/machines',
   'POST /v1/licenses/validate',
+  'POST /v1/trials',
   'POST /webhooks/stripe',
   'POST /webhooks/{provider}/{connectionId}',
 ];
@@ -58,6 +68,25 @@ describe('tokens', () => {
   );
 });
 
+test('a web page on another site may call the routes for apps, and no others', async () => {
+  const allowed = [];
+  for (const { name, method, path } of routes) {
+    const origin = 'https://app.example.com';
+    const preflight = await shop.app.call('OPTIONS', filled(path), undefined, {
+      origin,
+      'access-control-request-method': method,
+      'access-control-request-headers': 'content-type',
+    });
+    const answer = await shop.app.call(method, filled(path), undefined, { origin });
+    const [before, after] = [preflight, answer].map(({ headers }) =>
+      headers.get('access-control-allow-origin'),
+    );
+    expect([name, after]).toEqual([name, before]);
+    if (preflight.status === 204 && before === '*') allowed.push(name);
+  }
+  expect(allowed.sort()).toEqual(OPEN_ROUTES.filter((name) => name.includes('/v1/')));
+});
+
 describe('the documentation', () => {
   test('/docs and everything it links to load from this server', async () => {
     const page: string = await shop.app.get('/docs');
@@ -75,12 +104,13 @@ describe('the documentation', () => {
   test('every route has a summary, its parameters, its answers and the right padlock', () => {
     for (const { name, path, operation } of routes) {
       const inPath = operation.parameters.filter((parameter: any) => parameter.in === 'path');
-      const success = Object.keys(operation.responses).find((status) => status.startsWith('2'))!;
+      const success = Object.keys(operation.responses).find((status) => /^[23]/.test(status))!;
+      const { content, headers } = operation.responses[success];
       expect({
         name,
         summary: Boolean(operation.summary),
         parameters: inPath.map((parameter: any) => `{${parameter.name}}`).sort(),
-        described: success === '204' || Boolean(operation.responses[success].content),
+        described: success === '204' || Boolean(success === '302' ? headers?.Location : content),
         problem: Object.keys(operation.responses.default.content),
         open: !operation.security,
       }).toEqual({
@@ -129,7 +159,10 @@ describe('bad input on every route', () => {
     for (const { name, method, path, operation } of routes.filter((route) => route.operation.requestBody)) {
       const { properties = {}, required = [] } = bodySchema(operation);
       const others = required.map((field: string) => `"${field}":"${good[field] ?? 'a'}",`).join('');
-      for (const body of [value, ...Object.keys(properties).map((field) => `{${others}"${field}":${value}}`)])
+      // A machine's name is cleaned and not refused, which the tests of seats check.
+      const cleaned = value.startsWith('"') && /activate|air-gap/.test(path) ? 'name' : undefined;
+      const fields = Object.keys(properties).filter((field) => field !== cleaned);
+      for (const body of [value, ...fields.map((field) => `{${others}"${field}":${value}}`)])
         expectProblem(
           `${name} ${body.slice(0, 150)}`,
           await shop.api.call(method, filled(path), body),

@@ -5,6 +5,7 @@ const BAD = {
   PORT: '70000',
   HOST: 'http://hunter2',
   PUBLIC_URL: 'hunter2.example.com',
+  TRUST_PROXY: 'hunter2',
   DATABASE_URL: 'postgresql://user:hunter2#@127.0.0.1/keyonce',
   REDIS_URL: 'redis://:hunter2%@127.0.0.1',
   MASTER_KEY: 'hunter2',
@@ -27,6 +28,8 @@ test('bad settings stop the start, and each is named without its value', async (
 
 test.each([
   ...Object.entries(BAD),
+  ['TRUST_PROXY', 'true'],
+  ['TRUST_PROXY', '0.0.0.0/0'],
   ['REDIS_URL', 'redis:6379'],
   ['DATABASE_URL', 'postgres:5432/keyonce'],
   ['PUBLIC_URL', 'https://user:hunter2@licenses.example.com'],

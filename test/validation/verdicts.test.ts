@@ -13,6 +13,17 @@ beforeAll(async () => {
   key = (await shop.buy(offer)).key!;
 });
 
+/** From an address of its own, since the wrong keys from one address are limited. */
+async function validateAsBuyer(buyer: number, typed: string) {
+  const answer = await shop.server.app.inject({
+    method: 'POST',
+    url: '/v1/licenses/validate',
+    remoteAddress: `192.0.2.${buyer}`,
+    payload: { key: typed, productId },
+  });
+  return answer.json();
+}
+
 afterEach(() => void jest.restoreAllMocks());
 
 test('a key for one product is unknown to another, and to a product that does not exist', async () => {
@@ -41,7 +52,7 @@ test('a key with any one character wrong or missing is mistyped, and other text 
   const slips = Array.from(plain).flatMap((character, n) =>
     ['', character === 'X' ? 'Y' : 'X'].map((typed) => plain.slice(0, n) + typed + plain.slice(n + 1)),
   );
-  const verdicts = await Promise.all(slips.map((slip) => shop.validate(slip, productId)));
+  const verdicts = await Promise.all(slips.map((slip, n) => validateAsBuyer(n, slip)));
 
   expect(verdicts.map(({ code }) => code)).toEqual(slips.map(() => 'mistyped'));
   expect(await shop.validate('hello', productId)).toMatchObject({ valid: false, code: 'not_found' });
@@ -51,18 +62,10 @@ test('validations at once share queries, and each gets its own verdict', async (
   const query = jest.spyOn(shop.database.postgres.pool, 'query');
   const keys = Array.from({ length: 90 }, (_, n) => (n % 3 ? key : `unknown ${n}`));
   // Injected, so that they arrive together however busy the machine is.
-  const answers = await Promise.all(
-    keys.map((asked) =>
-      shop.server.app.inject({
-        method: 'POST',
-        url: '/v1/licenses/validate',
-        payload: { key: asked, productId },
-      }),
-    ),
-  );
+  const answers = await Promise.all(keys.map((asked, n) => validateAsBuyer(n, asked)));
   const lookups = query.mock.calls.filter(([sent]) => JSON.stringify(sent).includes('LicenseKey'));
 
-  expect(answers.map((answer) => answer.json().valid)).toEqual(keys.map((asked) => asked === key));
+  expect(answers.map((answer) => answer.valid)).toEqual(keys.map((asked) => asked === key));
   expect(lookups.length).toBeGreaterThan(0);
   expect(lookups.length).toBeLessThan(10);
 });
