@@ -11,6 +11,8 @@ export function describeLicense(license: LicenseView): string[] {
       Owner: buyer(license),
       Key: license.keySentAt ? `mailed ${when(license.keySentAt)}` : 'not mailed',
       Expires: license.expiresAt && when(license.expiresAt),
+      Updates: license.updatesUntil && `to ${when(license.updatesUntil)}`,
+      Unlocks: license.entitlements.join(', '),
       Extended: license.extendedUntil && `to ${when(license.extendedUntil)}`,
       Kept: license.keptAfterRefund ? 'a refund does not cancel it' : null,
       Order: license.providerOrderId,

@@ -4,12 +4,14 @@ import { VERSION } from '../platform/version.js';
 import type { GlobalOptions } from './action.js';
 import { CommandError } from './command-error.js';
 import { addAdjustments } from './commands/adjustments.js';
+import { addAirGap } from './commands/air-gap.js';
 import { addDemo, type Demo } from './commands/demo.js';
 import { addDoctor } from './commands/doctor.js';
 import { addEvents } from './commands/events.js';
 import { addFind } from './commands/find.js';
 import { addFindings } from './commands/findings.js';
 import { addLicenses } from './commands/licenses.js';
+import { addMachines } from './commands/machines.js';
 import { addOrders } from './commands/orders.js';
 import { addPlans } from './commands/plans.js';
 import { addPrices } from './commands/prices.js';
@@ -17,6 +19,7 @@ import { addProducts } from './commands/products.js';
 import { addReconcile } from './commands/reconcile.js';
 import { addServe } from './commands/serve.js';
 import { addSettings } from './commands/settings.js';
+import { addSigningKeys } from './commands/signing-keys.js';
 import { addTrace } from './commands/trace.js';
 import { printFailure } from './terminal.js';
 
@@ -26,11 +29,14 @@ const API_COMMANDS = [
   addProducts,
   addPlans,
   addPrices,
+  addSigningKeys,
   addSettings,
   addFind,
   addTrace,
   addLicenses,
   addAdjustments,
+  addMachines,
+  addAirGap,
   addEvents,
   addOrders,
   addReconcile,

@@ -27,7 +27,7 @@ export async function search(api: ApiClient, query: string): Promise<SearchResul
 export async function oneLicense(
   api: ApiClient,
   query: string,
-  undone: 'sent' | 'changed',
+  undone: 'sent' | 'changed' | 'listed',
 ): Promise<LicenseView> {
   const { licenses } = await search(api, query);
   const [match] = licenses;

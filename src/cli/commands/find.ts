@@ -63,9 +63,9 @@ async function whyNoLicense(
 ): Promise<string | null> {
   const { id, payment, lines, unmappedPrices } = order;
   const own = ({ orderId }: LicenseView): boolean => orderId === id;
-  // A license that has passed to another address is not among those that the search found.
+  // The search may not have found it: it can have passed to another address, or be one that this order carried on.
   const licensed =
-    shown.some(own) || (await api.list<LicenseView>('/v1/licenses', { orderId: id })).some(own);
+    shown.some(own) || (await api.list<LicenseView>('/v1/licenses', { orderId: id })).length > 0;
   if (!payment) {
     if (order.parentId) return `It is the same purchase as ${order.parentId}.`;
     return order.syncedAt
@@ -83,6 +83,8 @@ async function whyNoLicense(
     const prices = unmappedPrices.join(',');
     return `${caveat}No plan has ${prices}. Map it with: keyonce plans change <plan> --add-price ${prices}`;
   }
+  if (order.unmatchedRenewals.length > 0)
+    return `${caveat}It is a renewal that fits no one license. Name it with: keyonce attach ${id} <license>`;
   if (licensed) return null;
   return lines.some(({ price }) => ignored.has(price))
     ? 'Its prices are marked as not licensed. See: keyonce prices'

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { OrderView } from '../../support/views.js';
 import { overApi } from '../action.js';
 import { type ApiClient, path } from '../api-client.js';
+import { oneLicense } from '../search.js';
 import type { Output } from '../terminal.js';
 
 export function addOrders(program: Command): void {
@@ -13,6 +14,16 @@ export function addOrders(program: Command): void {
     .command('backfill <order>')
     .description('issue and mail an order that was paid before Keyonce was connected')
     .action(overApi((api, id: string) => request(api, id, 'backfill')));
+  program
+    .command('attach <order> <license|key|email>')
+    .description('say which license an unmatched renewal is for')
+    .action(overApi(attach));
+}
+
+async function attach(api: ApiClient, id: string, target: string): Promise<Output> {
+  const { id: licenseId } = await oneLicense(api, target, 'changed');
+  const order = await api.call<OrderView>('POST', path`/v1/orders/${id}/attach`, { licenseId });
+  return { json: order, lines: [`The renewal is queued. See the result with: keyonce find ${licenseId}`] };
 }
 
 async function request(api: ApiClient, id: string, task: 'sync' | 'backfill'): Promise<Output> {

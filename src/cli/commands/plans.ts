@@ -5,13 +5,9 @@ import { overApi } from '../action.js';
 import { type ApiClient, path } from '../api-client.js';
 import { lookUp } from '../catalog-lookup.js';
 import { CommandError } from '../command-error.js';
-import { several, wholeNumber } from '../option-values.js';
+import { several } from '../option-values.js';
+import { otherTerms, type TermOptions, termsOf, withTerms } from '../plan-terms.js';
 import { type Output, table } from '../terminal.js';
-
-interface TermOptions {
-  seats?: number | 'unlimited';
-  graceDays?: number;
-}
 
 interface ChangeOptions extends TermOptions {
   name?: string;
@@ -48,18 +44,6 @@ export function addPlans(program: Command): void {
     .command('restore <plan>')
     .description('bring back an archived plan')
     .action(overApi((api, plan: string) => setArchived(api, plan, false)));
-}
-
-function withTerms(command: Command): Command {
-  return command
-    .option('--seats <number>', 'machines for each unit bought, or "unlimited"', (value) =>
-      value === 'unlimited' ? value : wholeNumber(value),
-    )
-    .option('--grace-days <days>', 'how long a license works after a renewal fails', wholeNumber);
-}
-
-function termsOf({ seats, graceDays }: TermOptions): object {
-  return { seats: seats === 'unlimited' ? null : seats, graceDays };
 }
 
 async function list(
@@ -122,7 +106,7 @@ async function describe(api: ApiClient, plans: PlanView[]): Promise<string[]> {
   const products = await api.list<ProductView>('/v1/products', { includeArchived: 'true' });
   const names = new Map(products.map(({ id, name }) => [id, name]));
   return table([
-    ['ID', 'PRODUCT', 'NAME', 'SEATS', 'GRACE DAYS', 'PRICES'],
+    ['ID', 'PRODUCT', 'NAME', 'SEATS', 'GRACE DAYS', 'PRICES', 'OTHER TERMS'],
     ...plans.map((plan) => [
       plan.id,
       names.get(plan.productId) ?? plan.productId,
@@ -130,6 +114,7 @@ async function describe(api: ApiClient, plans: PlanView[]): Promise<string[]> {
       plan.seats ?? 'unlimited',
       plan.graceDays,
       plan.prices.join(', ') || 'none',
+      otherTerms(plan),
       plan.archivedAt ? 'archived' : '',
     ]),
   ]);

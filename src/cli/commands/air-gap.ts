@@ -1,0 +1,57 @@
+import { open, readFile, rm } from 'node:fs/promises';
+import { format, parse } from 'node:path';
+import type { Command } from 'commander';
+import { failureReason } from '../../platform/failure-reason.js';
+import type { Verdict } from '../../validation/verdict.js';
+import { overApi } from '../action.js';
+import type { ApiClient } from '../api-client.js';
+import { CommandError } from '../command-error.js';
+import type { Output } from '../terminal.js';
+
+export function addAirGap(program: Command): void {
+  program
+    .command('air-gap <request-file>')
+    .description("exchange an offline machine's request file for its license file; this takes a seat")
+    .option('--out <file>', 'a new file to write (default: the request file, ending in .license)')
+    .action(overApi(exchange));
+}
+
+async function exchange(api: ApiClient, requestFile: string, { out }: { out?: string }): Promise<Output> {
+  const request = await readRequest(requestFile);
+  const { dir, name } = parse(requestFile);
+  const file = out ?? format({ dir, name, ext: '.license' });
+  // Opened first, so that a path which cannot be written costs no seat.
+  const handle = await open(file, 'wx').catch((error: unknown) => {
+    throw new CommandError(
+      `${file} cannot be created (${failureReason(error)}). Name a new file with --out.`,
+    );
+  });
+  try {
+    const { token, ...verdict } = await api.call<Verdict>('POST', '/v1/licenses/air-gap', request);
+    // A version that is not covered has taken its seat too, and its file lets an older version run.
+    if (!verdict.valid && verdict.code !== 'update_not_covered')
+      throw new CommandError(`No license file was written (${verdict.code}). ${verdict.message}`);
+    await handle.writeFile(`${token}\n`);
+    return { json: { file, ...verdict }, lines: [verdict.message, `Wrote ${file}. Take it to the machine.`] };
+  } catch (error) {
+    await rm(file);
+    throw error;
+  } finally {
+    await handle.close();
+  }
+}
+
+async function readRequest(file: string): Promise<object> {
+  const bytes = await readFile(file).catch((error: unknown) => {
+    throw new CommandError(`${file} cannot be read (${failureReason(error)}).`);
+  });
+  try {
+    const request: unknown = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    if (request instanceof Object && 'fingerprint' in request) return request;
+  } catch {
+    // The parser's own message quotes the file, which holds a key.
+  }
+  throw new CommandError(
+    `${file} is not a request file, which is JSON in UTF-8. Use the file just as the app wrote it.`,
+  );
+}

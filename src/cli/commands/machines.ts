@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import type { MachineView } from '../../activations/machine-view.js';
+import type { Page } from '../../platform/http/page.js';
+import { overApi } from '../action.js';
+import { type ApiClient, path } from '../api-client.js';
+import { CommandError } from '../command-error.js';
+import { oneLicense } from '../search.js';
+import { type Output, table, when } from '../terminal.js';
+
+export function addMachines(program: Command): void {
+  program
+    .command('machines <license|key|email>')
+    .description("list a license's machines, in the order in which they hold seats")
+    .action(overApi(list));
+  program
+    .command('free-seat <license|key|email> <machine>')
+    .description("free a machine's seat, given its id or name, even if it is air-gapped")
+    .action(overApi(free));
+}
+
+async function list(api: ApiClient, target: string): Promise<Output> {
+  const { id } = await oneLicense(api, target, 'listed');
+  return describe(await machinesOf(api, id));
+}
+
+async function free(api: ApiClient, target: string, typed: string): Promise<Output> {
+  const { id } = await oneLicense(api, target, 'changed');
+  const machines = await machinesOf(api, id);
+  const wanted = typed.trim().toLowerCase();
+  const matches = machines.filter((each) => each.id === wanted || each.name?.toLowerCase() === wanted);
+  const [machine] = matches;
+  if (!machine) throw new CommandError(`No machine has the id or name "${typed}".`, describe(machines));
+  if (matches.length > 1)
+    throw new CommandError(
+      `${matches.length} machines are named "${typed}". Give the id of one:`,
+      describe(matches),
+    );
+
+  const { data } = await api.call<Page<MachineView>>(
+    'DELETE',
+    path`/v1/licenses/${id}/machines/${machine.id}`,
+  );
+  return { json: data, lines: [`Freed the seat of ${machine.name ?? machine.id}.`, ...describe(data).lines] };
+}
+
+function machinesOf(api: ApiClient, licenseId: string): Promise<MachineView[]> {
+  return api.list(path`/v1/licenses/${licenseId}/machines`);
+}
+
+function describe(machines: MachineView[]): Output & { json: MachineView[] } {
+  const rows = machines.map((machine) => [
+    machine.id,
+    machine.name ?? '',
+    seatOf(machine),
+    when(machine.activatedAt),
+    when(machine.lastSeenAt),
+  ]);
+  return {
+    json: machines,
+    lines:
+      rows.length > 0
+        ? table([['ID', 'NAME', 'SEAT', 'ACTIVATED', 'LAST SEEN'], ...rows])
+        : ['No machine is activated.'],
+  };
+}
+
+function seatOf({ hasSeat, airGapped, leaseUntil }: MachineView): string {
+  if (!hasSeat) return 'lost';
+  if (airGapped) return 'air-gapped';
+  return leaseUntil ? `until ${when(leaseUntil)}` : 'held';
+}

@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import type { SigningKeyView } from '../../support/signing-keys.controller.js';
+import type { Jwks } from '../../validation/jwks.controller.js';
+import { overApi } from '../action.js';
+import { type ApiClient, path } from '../api-client.js';
+import { lookUp } from '../catalog-lookup.js';
+import { type Output, table } from '../terminal.js';
+
+export function addSigningKeys(program: Command): void {
+  const keys = program
+    .command('signing-keys')
+    .description("list, add or revoke the keys that sign a product's answers");
+  keys
+    .command('list <product>', { isDefault: true })
+    .description('list the public keys, oldest first; pin the last in new builds')
+    .action(overApi(list));
+  keys
+    .command('add <product>')
+    .description('add a key for new builds; the old ones go on signing for shipped apps')
+    .action(overApi(add));
+  keys
+    .command('revoke <product> <id>')
+    .description('stop signing with a key, for good; apps that pin it can no longer refresh')
+    .action(overApi(revoke));
+}
+
+async function list(api: ApiClient, product: string): Promise<Output> {
+  const { id: productId } = await lookUp(api, 'product', product);
+  const jwks = await api.call<Jwks>('GET', path`/v1/products/${productId}/jwks`);
+  const keys: SigningKeyView[] = jwks.keys.map(({ kid, x }) => ({ id: kid, productId, publicKey: x }));
+  const rows = keys.map((key) => [key.id, key.publicKey, key === keys.at(-1) ? 'pin this one' : '']);
+  return { json: keys, lines: table([['ID', 'PUBLIC KEY'], ...rows]) };
+}
+
+async function add(api: ApiClient, product: string): Promise<Output> {
+  const { id } = await lookUp(api, 'product', product);
+  const key = await api.call<SigningKeyView>('POST', path`/v1/products/${id}/signing-keys`);
+  return { json: key, lines: [`Added ${key.id}. Pin this public key in new builds: ${key.publicKey}`] };
+}
+
+async function revoke(api: ApiClient, product: string, keyId: string): Promise<Output> {
+  const { id } = await lookUp(api, 'product', product);
+  const key = await api.call<SigningKeyView>('DELETE', path`/v1/products/${id}/signing-keys/${keyId}`);
+  return { json: key, lines: [`Revoked ${key.id}. Apps that pin it need an update.`] };
+}
