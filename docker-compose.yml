@@ -17,6 +17,8 @@ services:
       PORT: 3000
       DATA_DIR: /data
       PUBLIC_URL: ${PUBLIC_URL:-http://127.0.0.1:${PORT:-3000}}
+      # The host's proxy reaches the container from Docker's private gateway address.
+      TRUST_PROXY: ${TRUST_PROXY:-uniquelocal}
       DATABASE_URL: postgresql://keyonce:${POSTGRES_PASSWORD:?Set it in .env, from openssl rand -hex 24}@postgres:5432/keyonce
       REDIS_URL: redis://:${REDIS_PASSWORD:?Set it in .env, from openssl rand -hex 24}@redis:6379
       MASTER_KEY: ${MASTER_KEY:?Set it in .env, from openssl rand -base64 32}

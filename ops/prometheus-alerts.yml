@@ -23,6 +23,13 @@ groups:
         annotations:
           summary: 'A buyer has paid and has no key ({{ $labels.kind }}). Run keyonce findings.'
 
+      - alert: KeyonceRenewalUnmatched
+        expr: max(keyonce_findings{kind="unmatched_renewal"}) > 0
+        for: 15m
+        labels: { severity: critical }
+        annotations:
+          summary: A buyer has paid for a renewal that extends no license. Run keyonce findings.
+
       - alert: KeyonceMisconfigured
         expr: max by (kind) (keyonce_findings{kind=~"mail_not_configured|wrong_mode"}) > 0
         for: 15m
