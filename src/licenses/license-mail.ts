@@ -55,8 +55,8 @@ export function keyMails(
 ): MailRequest[] {
   return before.keys.flatMap((key) => {
     const missedOldAddress = before.firstUsableAt && !key.sentAt && after.emailKey !== before.emailKey;
-    if (missedOldAddress) return [keyMail(`send-key:${key.id}:${newId('to')}`, after, key)];
-    if (!isUsable(after.status)) return [];
-    return [key.id, ...addedGrantIds].map((id) => keyMail(`send-key:${id}`, after, key));
+    if (!isUsable(after.status) && !missedOldAddress) return [];
+    const reasons = [key.id, ...addedGrantIds, ...(missedOldAddress ? [`${key.id}:${newId('to')}`] : [])];
+    return reasons.map((reason) => keyMail(`send-key:${reason}`, after, key));
   });
 }

@@ -11,7 +11,7 @@ import { Workers } from '../platform/work/workers.js';
 import { readSnapshot } from '../providers/order-snapshot.js';
 import { entriesBetween, History, type Trigger } from './history.js';
 import { keyMails, noticeOf } from './license-mail.js';
-import { readLines } from './rules/grant-lines.js';
+import { lineOf, readLines } from './rules/grant-lines.js';
 import { grantCause, type GrantFacts } from './rules/grant-standing.js';
 import type { LicenseFacts } from './rules/standing.js';
 import { type Phase, readTimeline, timelineOf } from './rules/timeline.js';
@@ -26,6 +26,15 @@ const SOURCES = {
 } satisfies Prisma.LicenseInclude;
 
 type Loaded = Prisma.LicenseGetPayload<{ include: typeof SOURCES }>;
+
+/** Only a write behind our back leaves a license with no grant. It gives nothing, and staff can still revoke it. */
+const NO_GRANT: GrantFacts = {
+  lines: [lineOf({ id: '', name: 'No plan', terms: {} }, 1, null)],
+  removed: true,
+  payment: null,
+  trial: false,
+  createdAt: 0,
+};
 
 export type Recomputed = License & { changed: boolean };
 
@@ -155,7 +164,7 @@ export class Recomputer implements OnModuleInit {
 
 function factsOf(license: Loaded): LicenseFacts {
   return {
-    grants: license.grants.map(grantFactsOf),
+    grants: license.grants.length > 0 ? license.grants.map(grantFactsOf) : [NO_GRANT],
     hold: license.hold,
     extendedUntil: license.extendedUntil?.getTime() ?? null,
     updatesExtendedUntil: license.updatesExtendedUntil?.getTime() ?? null,
