@@ -318,7 +318,11 @@ export class World {
   }
 
   private readonly validate: Validate = (key, product) =>
-    this.keyonce.ask('POST', '/v1/licenses/validate', { key, productId: this.productIds.get(product) });
+    this.keyonce.ask('POST', '/v1/licenses/activate', {
+      key,
+      productId: this.productIds.get(product),
+      fingerprint: 'machine',
+    });
 
   /** By its place in the inbox. */
   private mailOf(history: History) {
