@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
+import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm';
 import { PrismaPg } from '@prisma/adapter-pg';
 import { bindMigrationAwareSqlAdapterFactory, ColumnTypeEnum } from '@prisma/driver-adapter-utils';
 import type { SchemaEngine } from '@prisma/schema-engine-wasm';
@@ -37,7 +38,7 @@ export function readSchema(): Promise<string> {
 
 /** The SQL that takes a database from `migrations` to `schema`, or undefined when they match. */
 export async function schemaDrift(migrations: Migration[], schema: string): Promise<string | undefined> {
-  const pglite = await PGlite.create();
+  const pglite = await PGlite.create({ extensions: { pg_trgm } });
   const pool = createSessionPool(new SharedSession(pglite), 'public');
   try {
     for (const { sql } of migrations) await pool.query(sql);

@@ -6,6 +6,7 @@ import { PaymentEventsModule } from './payment-events/payment-events.module.js';
 import { type Platform, PlatformModule } from './platform/platform.module.js';
 import { PortalModule } from './portal/portal.module.js';
 import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
+import { SignInModule } from './sign-in/sign-in.module.js';
 import { SupportModule } from './support/support.module.js';
 import { TrialsModule } from './trials/trials.module.js';
 import { ValidationModule } from './validation/validation.module.js';
@@ -16,6 +17,7 @@ import { ValidationModule } from './validation/validation.module.js';
     ValidationModule,
     TrialsModule,
     PortalModule,
+    SignInModule,
     SupportModule,
     ReconciliationModule,
     FindingsModule,

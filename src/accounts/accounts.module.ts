@@ -1,12 +1,13 @@
 import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
+import { AccessGuard } from './access.guard.js';
 import { Accounts } from './accounts.js';
 import { Connections } from './connections.js';
-import { StaffGuard } from './staff.js';
+import { Members } from './members.js';
+import { Sessions } from './sessions.js';
 import { Tokens } from './tokens.js';
 
-@Module({
-  providers: [Accounts, Connections, Tokens, { provide: APP_GUARD, useClass: StaffGuard }],
-  exports: [Accounts, Connections, Tokens],
-})
+const services = [Accounts, Connections, Members, Sessions, Tokens];
+
+@Module({ providers: [...services, { provide: APP_GUARD, useClass: AccessGuard }], exports: services })
 export class AccountsModule {}

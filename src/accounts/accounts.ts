@@ -14,7 +14,13 @@ export interface AccountSecrets {
 
 export type AccountSettings = Pick<
   Account,
-  'name' | 'alertEmail' | 'notifyPaymentProblem' | 'notifyAccessEnded' | 'eventRetentionDays'
+  | 'name'
+  | 'alertEmail'
+  | 'notifyPaymentProblem'
+  | 'notifyAccessEnded'
+  | 'eventRetentionDays'
+  | 'billingUrl'
+  | 'mailTestedAt'
 >;
 
 @Injectable()

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Caller, type Staff } from '../accounts/staff.js';
 import { iso } from '../platform/clock.js';
 import { Database } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
 import { idField, timeField } from '../platform/http/fields.js';
 import { newestFirst, type Page, pageOf, pageQuery, toPage } from '../platform/http/page.js';
 import { Answers } from '../platform/http/route.js';
@@ -24,6 +25,7 @@ const auditView = z
 
 @ApiTags('Audit')
 @ApiBearerAuth()
+@Allow('viewer')
 @Controller('v1/audit-log')
 export class AuditController {
   constructor(private readonly database: Database) {}

@@ -1,26 +1,26 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Keys } from '../keys/keys.js';
+import { LinkSecrets } from '../keys/link-secrets.js';
 import { renewUrl } from '../keys/reference.js';
+import { Clock } from '../platform/clock.js';
 import { Config } from '../platform/config/config.js';
 import { Database, type LicenseKey, type Product } from '../platform/database/database.js';
 import { Log } from '../platform/log.js';
 import { Metrics } from '../platform/metrics.js';
 import { errorText } from '../platform/text.js';
 import { Workers } from '../platform/work/workers.js';
+import { contentOf, type MailedLicense } from './content.js';
 import { Deliveries } from './deliveries.js';
 import { MAIL_CONCURRENCY, Mailer } from './mailer.js';
-import type { MessageKind } from './messages.js';
+import type { Message } from './messages.js';
 import { stillWanted, WANTED_FACTS, type WantedFacts } from './still-wanted.js';
-import { render } from './templates.js';
+import { Templates } from './templates.js';
 
 interface Item {
   license: WantedFacts & { product: Product };
   key: LicenseKey | null;
   values: { summary?: string; renews?: boolean };
 }
-
-const productList = new Intl.ListFormat('en-GB');
-const PRODUCTS_NAMED = 3;
 
 /** Sends one delivery. Keys are decrypted here, and exist in the clear only in the message. */
 @Injectable()
@@ -29,7 +29,10 @@ export class Courier implements OnModuleInit {
     private readonly database: Database,
     private readonly deliveries: Deliveries,
     private readonly mailer: Mailer,
+    private readonly templates: Templates,
     private readonly keys: Keys,
+    private readonly links: LinkSecrets,
+    private readonly clock: Clock,
     private readonly workers: Workers,
     private readonly config: Config,
     private readonly metrics: Metrics,
@@ -46,24 +49,39 @@ export class Courier implements OnModuleInit {
   }
 
   private async deliver(id: string): Promise<undefined> {
-    const delivery = await this.database.delivery.findUniqueOrThrow({ where: { id } });
+    const { account, ...delivery } = await this.database.delivery.findUniqueOrThrow({
+      where: { id },
+      include: { account: true },
+    });
     if (delivery.status !== 'pending' || !delivery.to) return;
+    const message = { kind: delivery.kind, ...(delivery.values as object) } as Message;
     const asked = await this.itemsOf(id);
     const items = asked.filter((item) => stillWanted(delivery, item.license, item.key));
-    if (asked.length > 0 && items.length === 0) {
+    const expired = message.kind === 'sign_in' && new Date(message.expiresAt) <= this.clock.now();
+    if (expired || (asked.length > 0 && items.length === 0)) {
       await this.deliveries.note(this.database, id, {
         status: 'skipped',
-        answer: 'The license or a setting changed before this was sent.',
+        answer: expired
+          ? 'The link expired before this was sent.'
+          : 'The license or a setting changed before this was sent.',
       });
       return;
     }
 
-    const content = await render(delivery.kind as MessageKind, {
-      ...(delivery.values as object),
-      name: delivery.toName,
-      products: productsOf(items),
-      licenses: await Promise.all(items.map((item) => this.describe(item))),
-    });
+    const content = await this.templates.render(
+      account.id,
+      message.kind,
+      contentOf(message, {
+        name: delivery.toName,
+        licenses: await Promise.all(items.map((item) => this.describe(item))),
+        publicUrl: this.config.publicUrl,
+        billingUrl: account.billingUrl,
+        signInUrl:
+          message.kind === 'sign_in'
+            ? this.links.urlOf({ id: message.linkId, site: message.site })
+            : undefined,
+      }),
+    );
     const messageId = delivery.messageId ?? this.mailer.messageId(id);
     const to = { name: delivery.toName ?? '', address: delivery.to };
     const result = await this.mailer.send({ ...content, to, messageId }).catch(async (error: unknown) => {
@@ -98,24 +116,15 @@ export class Courier implements OnModuleInit {
     );
   }
 
-  private async describe({ license, key, values }: Item): Promise<object> {
+  private async describe({ license, key, values }: Item): Promise<MailedLicense> {
     const onSale = { productId: license.productId, archivedAt: null, checkoutUrl: { not: null } };
     const offered = values.renews === true && (await this.database.plan.count({ where: onSale })) > 0;
+    const named = offered ? (key ?? (await this.keys.current(this.database, license.id))) : null;
     return {
-      ...values,
       product: license.product.name,
+      summary: values.summary,
       key: key && this.keys.reveal(key),
-      renewUrl:
-        offered &&
-        renewUrl(this.config.publicUrl, (key ?? (await this.keys.current(this.database, license.id))).hash),
+      renewUrl: named && renewUrl(this.config.publicUrl, named.hash),
     };
   }
-}
-
-/** Short enough for a subject, though a cart can hold a hundred products. */
-function productsOf(items: Item[]): string {
-  const names = [...new Set(items.map(({ license }) => license.product.name))];
-  if (names.length <= PRODUCTS_NAMED) return productList.format(names);
-  const named = names.slice(0, PRODUCTS_NAMED - 1);
-  return productList.format([...named, `${names.length - named.length} more`]);
 }

@@ -3,6 +3,11 @@ import { KeysModule } from '../keys/keys.module.js';
 import { Courier } from './courier.js';
 import { Deliveries } from './deliveries.js';
 import { Mailer } from './mailer.js';
+import { Templates } from './templates.js';
 
-@Module({ imports: [KeysModule], providers: [Deliveries, Courier, Mailer], exports: [Deliveries, Mailer] })
+@Module({
+  imports: [KeysModule],
+  providers: [Deliveries, Courier, Mailer, Templates],
+  exports: [Deliveries, Mailer, Templates],
+})
 export class DeliveriesModule {}

@@ -7,7 +7,7 @@ import { withoutKeys } from '../keys/key-format.js';
 import { SECOND } from '../platform/clock.js';
 import { Config } from '../platform/config/config.js';
 import { EMAIL_ADDRESS, errorText, storable } from '../platform/text.js';
-import type { Rendered } from './templates.js';
+import type { Rendered } from './render.js';
 
 export const MAIL_CONCURRENCY = 5;
 const ENCODED_WORD_LENGTH = 52;

@@ -5,6 +5,7 @@ export type Message =
   | { kind: 'key' }
   | { kind: 'payment_problem'; until: string | null }
   | { kind: 'access_ended'; reason: string; fallbackUntil: string | null }
+  | { kind: 'sign_in'; linkId: string; site: 'console' | 'portal'; expiresAt: string }
   | { kind: 'findings'; count: number; groups: FindingGroup[] };
 
 export type MessageKind = Message['kind'];

@@ -1,107 +1,99 @@
-import { Liquid } from 'liquidjs';
-import type { MessageKind } from './messages.js';
+import { Injectable } from '@nestjs/common';
+import { Clock, DAY, iso } from '../platform/clock.js';
+import { Config } from '../platform/config/config.js';
+import { Database, type Transaction } from '../platform/database/database.js';
+import { Problem } from '../platform/http/problem.js';
+import { Log } from '../platform/log.js';
+import { errorText } from '../platform/text.js';
+import { contentOf } from './content.js';
+import { DEFAULT_TEMPLATES, type EditableKind, type Template } from './default-templates.js';
+import type { Message, MessageKind } from './messages.js';
+import { type Content, render, type Rendered } from './render.js';
 
-export interface Rendered {
-  subject: string;
-  text: string;
-  html: string;
+const SAMPLE_KEY = 'XXXXX-XXXXX-XXXXX-XXXXX-XXXXX';
+
+/** Each account's wording, or the default where it has none. */
+@Injectable()
+export class Templates {
+  constructor(
+    private readonly database: Database,
+    private readonly config: Config,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  custom(accountId: string, kind: MessageKind): Promise<Template | null> {
+    return this.database.emailTemplate.findUnique({
+      where: { accountId_kind: { accountId, kind } },
+      select: { subject: true, body: true },
+    });
+  }
+
+  /** A template that fails on some buyer's values must not cost that buyer the key. */
+  async render(accountId: string, kind: MessageKind, content: Content): Promise<Rendered> {
+    const custom = await this.custom(accountId, kind);
+    try {
+      if (custom) return checked(kind, custom, content);
+    } catch (error) {
+      this.log.warn('a custom template failed, so the default was used', { kind, error });
+    }
+    return checked(kind, DEFAULT_TEMPLATES[kind], content);
+  }
+
+  /** With made-up values. Throws a problem that says what is wrong with the template. */
+  preview(kind: EditableKind, template: Template): Rendered {
+    try {
+      checked(kind, template, this.sample(kind, ['Example App', 'Example Plugin'], null));
+      return checked(kind, template, this.sample(kind, ['Example App'], 'Example Buyer'));
+    } catch (error) {
+      throw new Problem(422, `The template cannot be used: ${errorText(error)}`);
+    }
+  }
+
+  /** The names that a template of this kind can use. */
+  placeholders(kind: EditableKind): string[] {
+    const blocks = [...(kind === 'key' ? ['keys'] : []), 'renew_links', 'portal_link', 'billing_link'];
+    return [...Object.keys(this.sample(kind, [], null).words), ...blocks];
+  }
+
+  async save(tx: Transaction, accountId: string, kind: EditableKind, template: Template): Promise<void> {
+    this.preview(kind, template);
+    await tx.emailTemplate.upsert({
+      where: { accountId_kind: { accountId, kind } },
+      create: { accountId, kind, ...template },
+      update: template,
+    });
+  }
+
+  async reset(tx: Transaction, accountId: string, kind: EditableKind): Promise<void> {
+    await tx.emailTemplate.deleteMany({ where: { accountId, kind } });
+  }
+
+  private sample(kind: EditableKind, products: string[], name: string | null): Content {
+    const messages: Record<EditableKind, Message> = {
+      key: { kind: 'key' },
+      payment_problem: { kind: 'payment_problem', until: iso(this.clock.after(14 * DAY)) },
+      access_ended: { kind: 'access_ended', reason: 'The subscription has ended.', fallbackUntil: null },
+    };
+    const key = kind === 'key' ? SAMPLE_KEY : null;
+    const licenses = products.map((product) => ({
+      product,
+      summary: 'Pro, 3 seats',
+      key,
+      renewUrl: `${this.config.publicUrl}/renew`,
+    }));
+    return contentOf(messages[kind], {
+      name,
+      licenses,
+      publicUrl: this.config.publicUrl,
+      billingUrl: 'https://example.com/billing',
+    });
+  }
 }
 
-/** A paragraph is written once for both parts of the email, unless its layout differs. */
-type Paragraph = string | { text: string; html: string };
-
-const GREETING = 'Hello{% if name %} {{ name }}{% endif %},';
-
-const KEYS = {
-  text: `{% for license in licenses %}{{ license.product }} ({{ license.summary }})
-{{ license.key }}{% unless forloop.last %}
-
-{% endunless %}{% endfor %}`,
-  html: `{% for license in licenses %}
-<div style="margin:16px 0;padding:12px;border:1px solid #d0d5dd;border-radius:8px">
-<div><strong>{{ license.product }}</strong> ({{ license.summary }})</div>
-<div style="margin-top:8px;font:600 15px ui-monospace,Menlo,Consolas,monospace;user-select:all">{{ license.key }}</div>
-</div>{% endfor %}`,
-};
-
-const RENEWALS = {
-  text: `{% for license in licenses %}{% if license.renewUrl %}To buy or renew {{ license.product }} and keep this key: {{ license.renewUrl }}
-{% endif %}{% endfor %}`,
-  html: `{% for license in licenses %}{% if license.renewUrl %}
-<p><a href="{{ license.renewUrl }}">Buy or renew {{ license.product }}</a> and keep this key.</p>{% endif %}{% endfor %}`,
-};
-
-const FINDINGS = {
-  text: `{% for group in groups %}{{ group.title | capitalize }}
-{% for cause in group.causes %}- {{ cause }}
-{% endfor %}{% if group.more > 0 %}- and {{ group.more }} more
-{% endif %}What to do: {{ group.remedies | join: " " }}{% unless forloop.last %}
-
-{% endunless %}{% endfor %}`,
-  html: `{% for group in groups %}<h3>{{ group.title | capitalize }}</h3>
-<ul>{% for cause in group.causes %}<li>{{ cause }}</li>{% endfor %}{% if group.more > 0 %}<li>and {{ group.more }} more</li>{% endif %}</ul>
-<p><strong>What to do:</strong> {{ group.remedies | join: " " }}</p>{% endfor %}`,
-};
-
-const TEMPLATES: Record<MessageKind, { subject: string; paragraphs: Paragraph[] }> = {
-  key: {
-    subject: 'Your {{ products }} license key{% if licenses.size > 1 %}s{% endif %}',
-    paragraphs: [
-      GREETING,
-      '{% if licenses.size > 1 %}Here are your license keys.{% else %}Here is your license key.{% endif %}',
-      KEYS,
-      'Paste {% if licenses.size > 1 %}each key into its{% else %}the key into the{% endif %} app when it asks for one, and keep this email: you will need the key again on a new machine.',
-      RENEWALS,
-      'If anything does not work, reply to this email.',
-    ],
-  },
-  payment_problem: {
-    subject: 'A payment for {{ products }} is overdue',
-    paragraphs: [
-      GREETING,
-      'We have not received your latest payment for {{ products }}.' +
-        '{% if until %} Your license keeps working until {{ until | date: "%-d %B %Y", 0 }}.{% endif %}',
-      'Please update your payment method or pay the open invoice. Your key stays the same.',
-    ],
-  },
-  access_ended: {
-    subject: 'Your access to {{ products }} has ended',
-    paragraphs: [
-      GREETING,
-      '{% if fallbackUntil %}{{ reason }} You can go on using the versions of {{ products }} released up to {{ fallbackUntil | date: "%-d %B %Y", 0 }}.' +
-        '{% else %}Your license for {{ products }} no longer works. {{ reason }}{% endif %}',
-      RENEWALS,
-      'If this is a mistake, reply to this email.',
-    ],
-  },
-  findings: {
-    subject: 'Keyonce: {{ count }} new finding{% if count > 1 %}s{% endif %}',
-    paragraphs: [FINDINGS, 'Run keyonce findings to see all that are open.'],
-  },
-};
-
-const plain = new Liquid({ cache: true, locale: 'en-US' });
-const escaping = new Liquid({ cache: true, locale: 'en-US', outputEscape: 'escape' });
-
-export async function render(kind: MessageKind, values: object): Promise<Rendered> {
-  const { subject, paragraphs } = TEMPLATES[kind];
-  const text = paragraphs
-    .map((paragraph) => (typeof paragraph === 'string' ? paragraph : paragraph.text))
-    .join('\n\n');
-  const body = paragraphs
-    .map((paragraph) => (typeof paragraph === 'string' ? `<p>${paragraph}</p>` : paragraph.html))
-    .join('\n');
-  // Webmail drops the styles of <body>. The sizes keep a key on one line on a phone.
-  const html = `<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width"></head>
-<body style="margin:0">
-<div style="max-width:560px;margin:0 auto;padding:8px 12px;font:16px/1.5 system-ui,sans-serif;overflow-wrap:break-word">
-${body}
-</div></body></html>`;
-  return {
-    subject: (await plain.parseAndRender(subject, values)) as string,
-    // A paragraph that came out empty leaves no gap.
-    text: ((await plain.parseAndRender(`${text}\n`, values)) as string).replace(/\n{3,}/g, '\n\n'),
-    html: (await escaping.parseAndRender(html, values)) as string,
-  };
+function checked(kind: MessageKind, template: Template, content: Content): Rendered {
+  const { blocks, ...email } = render(template, content);
+  if (kind === 'key' && !blocks.includes('keys')) throw new Error('the body must always show {{ keys }}.');
+  if (!email.subject) throw new Error('the subject comes out empty.');
+  return email;
 }

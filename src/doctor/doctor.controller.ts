@@ -1,11 +1,13 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
 import { Caller, type Staff } from '../accounts/staff.js';
+import { Allow } from '../platform/http/access.js';
 import { Answers } from '../platform/http/route.js';
 import { Doctor, type Report, reportView } from './doctor.js';
 
 @ApiTags('Operations')
 @ApiBearerAuth()
+@Allow('owner')
 @Controller('v1/doctor')
 export class DoctorController {
   constructor(private readonly doctor: Doctor) {}

@@ -62,7 +62,7 @@ export class Doctor {
       checks: all,
       unmappedPrices: await this.unmapped(accountId, stripe.prices),
       webhookUrl,
-      requiredEvents: stripe.requiredEvents,
+      requiredEvents: this.providers.named(connection.provider).requiredEvents,
     };
   }
 
@@ -73,7 +73,6 @@ export class Doctor {
       .catch((error: unknown) => ({
         checks: [{ name: 'Stripe: API', ok: false, detail: errorText(error) }],
         prices: [],
-        requiredEvents: [],
       }));
   }
 

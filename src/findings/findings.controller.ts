@@ -3,6 +3,7 @@ import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
+import { Allow } from '../platform/http/access.js';
 import { type Page, pageOf, pageQuery } from '../platform/http/page.js';
 import { found } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
@@ -27,6 +28,7 @@ export class FindingsController {
   ) {}
 
   @Get('findings')
+  @Allow('viewer')
   @Answers(200, 'List what needs a person, each with its cause and remedy', pageOf(findingView))
   list(
     @Caller() { accountId }: Staff,
@@ -36,6 +38,7 @@ export class FindingsController {
   }
 
   @Post('work/:id/retry')
+  @Allow('support')
   @Answers(202, "Run a finding's work again now", z.object({ id: z.string() }))
   retry(@Caller() staff: Staff, @Param('id') id: string): Promise<{ id: string }> {
     return this.audit.act(staff, 'work.retry', {}, async (tx) => {

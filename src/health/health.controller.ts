@@ -4,8 +4,9 @@ import { z } from 'zod';
 import { SECOND } from '../platform/clock.js';
 import { Database } from '../platform/database/database.js';
 import { withDeadline } from '../platform/deadline.js';
+import { Allow } from '../platform/http/access.js';
 import { databaseUnavailable } from '../platform/http/problem.filter.js';
-import { Answers, Public } from '../platform/http/route.js';
+import { Answers } from '../platform/http/route.js';
 import { JobQueue } from '../platform/work/job-queue.js';
 
 const liveView = z.object({ status: z.literal('ok') });
@@ -16,7 +17,7 @@ const readyView = z.object({
 });
 
 @ApiTags('Operations')
-@Public()
+@Allow('public')
 @Controller('health')
 export class HealthController {
   constructor(

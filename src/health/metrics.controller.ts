@@ -3,6 +3,7 @@ import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
 import { Gauge, Registry } from 'prom-client';
 import { Clock, SECOND } from '../platform/clock.js';
 import { Database } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
 import { Answers } from '../platform/http/route.js';
 import { Metrics } from '../platform/metrics.js';
 
@@ -10,6 +11,7 @@ type Sample = { label: string; value: number };
 
 @ApiTags('Operations')
 @ApiBearerAuth()
+@Allow('viewer')
 @Controller('metrics')
 export class MetricsController {
   constructor(

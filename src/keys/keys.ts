@@ -27,8 +27,8 @@ export class Keys {
     return this.store(tx, license, formatKey(entropy));
   }
 
-  issueRandom(tx: Transaction, license: Owner): Promise<LicenseKey> {
-    return this.store(tx, license, formatKey(randomBytes(16)));
+  issueRandom(tx: Transaction, license: Owner, { handedOver = false } = {}): Promise<LicenseKey> {
+    return this.store(tx, license, formatKey(randomBytes(16)), handedOver);
   }
 
   /** The old key is kept so that its verdict can say it was replaced. */
@@ -59,6 +59,15 @@ export class Keys {
     return this.digest(canonicalKey(typed));
   }
 
+  /** Enough for a buyer to recognise, and for support to search by. */
+  masked(key: LicenseKey): string {
+    return this.reveal(key).replace(/[^-](?=.{5})/g, '•');
+  }
+
+  tailHash(typed: string): string {
+    return this.digest(`tail ${canonicalKey(typed).slice(-5)}`);
+  }
+
   /** A keyed hash, for anything that must be recognised again and never read back. */
   digest(text: string): string {
     return createHmac('sha256', this.accounts.keyLookupSecret).update(text).digest('base64url');
@@ -68,6 +77,7 @@ export class Keys {
     tx: Transaction,
     { id: licenseId, accountId, productId }: Owner,
     key: string,
+    handedOver = false,
   ): Promise<LicenseKey> {
     const id = newId('key');
     return tx.licenseKey.create({
@@ -77,6 +87,9 @@ export class Keys {
         licenseId,
         productId,
         hash: this.hash(key),
+        tailHash: this.tailHash(key),
+        handedOver,
+        sentAt: handedOver ? this.clock.now() : null,
         ciphertext: this.vault.seal(key, id),
         createdAt: this.clock.now(),
       },

@@ -71,10 +71,11 @@ export class Grants {
     product: Pick<License, 'accountId' | 'productId'>,
     owner: Person,
     grant: GrantDetails,
+    key: { handedOver?: boolean } = {},
   ): Promise<License> {
     const license = await this.createLicense(tx, product, owner);
     await this.add(tx, license, grant);
-    await this.keys.issueRandom(tx, license);
+    await this.keys.issueRandom(tx, license, key);
     return license;
   }
 

@@ -56,7 +56,11 @@ export function keyMails(
   return before.keys.flatMap((key) => {
     const missedOldAddress = before.firstUsableAt && !key.sentAt && after.emailKey !== before.emailKey;
     if (!isUsable(after.status) && !missedOldAddress) return [];
-    const reasons = [key.id, ...addedGrantIds, ...(missedOldAddress ? [`${key.id}:${newId('to')}`] : [])];
+    const reasons = [
+      ...(key.handedOver ? [] : [key.id]),
+      ...addedGrantIds,
+      ...(missedOldAddress ? [`${key.id}:${newId('to')}`] : []),
+    ];
     return reasons.map((reason) => keyMail(`send-key:${reason}`, after, key));
   });
 }

@@ -3,6 +3,7 @@ import { CatalogModule } from '../catalog/catalog.module.js';
 import { DeliveriesModule } from '../deliveries/deliveries.module.js';
 import { KeysModule } from '../keys/keys.module.js';
 import { Adjustments } from './adjustments.js';
+import { Batches } from './batches.js';
 import { Continuations } from './continuations.js';
 import { Grants } from './grants.js';
 import { History } from './history.js';
@@ -10,7 +11,7 @@ import { Recomputer } from './recomputer.js';
 import { Retermer } from './retermer.js';
 import { StaffActions } from './staff-actions.js';
 
-const services = [Adjustments, Continuations, Grants, History, Recomputer, Retermer, StaffActions];
+const services = [Adjustments, Batches, Continuations, Grants, History, Recomputer, Retermer, StaffActions];
 
 @Module({ imports: [CatalogModule, DeliveriesModule, KeysModule], providers: services, exports: services })
 export class LicensesModule {}

@@ -2,7 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { Catalog } from '../catalog/catalog.js';
 import { Deliveries } from '../deliveries/deliveries.js';
 import { Keys } from '../keys/keys.js';
-import { type License, lock, type Transaction } from '../platform/database/database.js';
+import {
+  type License,
+  lock,
+  type Plan,
+  type Product,
+  type Transaction,
+} from '../platform/database/database.js';
 import { Problem } from '../platform/http/problem.js';
 import { sha256 } from '../platform/secrets/vault.js';
 import { emailKey } from '../platform/text.js';
@@ -10,7 +16,7 @@ import { Grants } from './grants.js';
 import { History } from './history.js';
 import { keyMail } from './license-mail.js';
 import { Recomputer } from './recomputer.js';
-import { lineOf } from './rules/grant-lines.js';
+import { type GrantLine, lineOf } from './rules/grant-lines.js';
 
 export interface IssueRequest {
   planId: string;
@@ -19,7 +25,7 @@ export interface IssueRequest {
   quantity: number;
 }
 
-const KEY_REUSED = 'That Idempotency-Key was used for a different request. Send a new one.';
+export const KEY_REUSED = 'That Idempotency-Key was used for a different request. Send a new one.';
 
 /** What support can do to get a key into a buyer's hands. */
 @Injectable()
@@ -51,12 +57,7 @@ export class StaffActions {
       if (earlier) return { id: earlier.licenseId };
     }
     const plan = await this.catalog.plan(tx, accountId, planId);
-    if (plan.archivedAt ?? plan.product.archivedAt) {
-      throw new Problem(409, 'That plan, or its product, is archived. Restore it or choose another plan.');
-    }
-    const line = lineOf(plan, quantity, null);
-    if (line.terms.renewal)
-      throw new Problem(409, "A renewal plan issues no license. Extend the buyer's license instead.");
+    const line = issuableLine(plan, quantity);
     const license = await this.grants.start(
       tx,
       { accountId, productId: plan.productId },
@@ -148,4 +149,14 @@ export class StaffActions {
     for (const each of corrected) await this.history.append(tx, each, 'staff', [entry]);
     return corrected.filter((each) => each.firstUsableAt);
   }
+}
+
+export function issuableLine(plan: Plan & { product: Product }, quantity: number): GrantLine {
+  if (plan.archivedAt ?? plan.product.archivedAt) {
+    throw new Problem(409, 'That plan, or its product, is archived. Restore it or choose another plan.');
+  }
+  const line = lineOf(plan, quantity, null);
+  if (line.terms.renewal)
+    throw new Problem(409, "A renewal plan issues no license. Extend the buyer's license instead.");
+  return line;
 }

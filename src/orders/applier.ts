@@ -21,7 +21,7 @@ import { emailKey } from '../platform/text.js';
 import { type OrderSnapshot, type Person, readSnapshot } from '../providers/order-snapshot.js';
 import { grantsFor } from './order-grants.js';
 import { Orders } from './orders.js';
-import { isSinceStart, isUnsettled, reversalNotes } from './snapshot-changes.js';
+import { isSinceStart, isUnsettled, reversalNotes, reversalsOf } from './snapshot-changes.js';
 
 interface Stored {
   order: Order;
@@ -136,7 +136,13 @@ export class Applier {
         parentId: before.parentId,
         invoiceId: snapshot.invoiceId,
         checkoutId: snapshot.checkoutId ?? undefined,
-        references: [...new Set([...before.references, ...snapshot.references])],
+        references: [
+          ...new Set([
+            ...before.references,
+            ...snapshot.references,
+            ...reversalsOf(snapshot).map(({ id }) => id),
+          ]),
+        ],
         prices: pricesOf(snapshot),
         unmappedPrices,
         ...buyer,

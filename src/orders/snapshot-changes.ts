@@ -1,12 +1,6 @@
 import type { Entry } from '../licenses/history.js';
 import { isRefundedInFull } from '../licenses/rules/payment-rules.js';
-import {
-  type Bill,
-  billsOf,
-  type Dispute,
-  firstPayment,
-  type OrderSnapshot,
-} from '../providers/order-snapshot.js';
+import { billsOf, type Dispute, firstPayment, type OrderSnapshot } from '../providers/order-snapshot.js';
 
 const DISPUTE_NOTES: Record<Dispute['status'], string> = {
   inquiry: 'is an inquiry, which changes nothing',
@@ -16,12 +10,13 @@ const DISPUTE_NOTES: Record<Dispute['status'], string> = {
   refunded: 'was headed off by returning the money',
 };
 
+export function reversalsOf({ payment }: OrderSnapshot): { id: string; status: string }[] {
+  return billsOf(payment).flatMap((bill) => [...bill.refunds, ...bill.disputes]);
+}
+
 /** Refunds and disputes that are new or have moved on. Many change no state, but all belong in the history. */
 export function reversalNotes(before: OrderSnapshot | null, after: OrderSnapshot): Entry[] {
-  const reversals = (bill: Bill): { id: string; status: string }[] => [...bill.refunds, ...bill.disputes];
-  const known = new Map(
-    (before ? billsOf(before.payment) : []).flatMap(reversals).map(({ id, status }) => [id, status]),
-  );
+  const known = new Map((before ? reversalsOf(before) : []).map(({ id, status }) => [id, status]));
   const changed = ({ id, status }: { id: string; status: string }): boolean => known.get(id) !== status;
 
   return billsOf(after.payment).flatMap((bill) => [

@@ -4,8 +4,9 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Accounts } from '../accounts/accounts.js';
 import { type Connection, Database } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
 import { found, Problem } from '../platform/http/problem.js';
-import { Answers, Public } from '../platform/http/route.js';
+import { Answers } from '../platform/http/route.js';
 import { Log } from '../platform/log.js';
 import { Providers } from '../providers/providers.js';
 import { PaymentEvents } from './payment-events.js';
@@ -15,7 +16,7 @@ const receipt = z.object({ id: z.string(), duplicate: z.boolean() });
 type Receipt = z.output<typeof receipt>;
 
 @ApiTags('Webhooks')
-@Public()
+@Allow('public')
 @Controller('webhooks')
 export class WebhooksController {
   constructor(

@@ -1,15 +1,17 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
+import { ActivationsModule } from '../activations/activations.module.js';
 import { KeysModule } from '../keys/keys.module.js';
 import { OrdersModule } from '../orders/orders.module.js';
 import { ProvidersModule } from '../providers/providers.module.js';
 import { CheckoutKeys } from './checkout-keys.js';
+import { PortalController } from './portal.controller.js';
 import { RenewController } from './renew.controller.js';
 import { ThanksController } from './thanks.controller.js';
 
 @Module({
-  imports: [AccountsModule, KeysModule, OrdersModule, ProvidersModule],
-  controllers: [ThanksController, RenewController],
+  imports: [AccountsModule, ActivationsModule, KeysModule, OrdersModule, ProvidersModule],
+  controllers: [PortalController, ThanksController, RenewController],
   providers: [CheckoutKeys],
 })
 export class PortalModule {}

@@ -8,15 +8,16 @@ import { takesRenewal } from '../licenses/rules/standing.js';
 import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
 import { Clock } from '../platform/clock.js';
 import { Database, type License } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
 import { idField } from '../platform/http/fields.js';
-import { Answers, Public } from '../platform/http/route.js';
+import { Answers } from '../platform/http/route.js';
 import { sendPage } from './page.js';
 
 const renewQuery = z.object({ client_reference_id: idField });
 
 /** A `renewUrl` leads here and not straight to a checkout, so that links in old emails follow the seller's prices. */
 @ApiTags('Buyer')
-@Public()
+@Allow('public')
 @Controller('renew')
 export class RenewController {
   constructor(

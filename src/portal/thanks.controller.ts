@@ -3,9 +3,10 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Accounts } from '../accounts/accounts.js';
+import { Allow } from '../platform/http/access.js';
 import { idField } from '../platform/http/fields.js';
 import { Problem } from '../platform/http/problem.js';
-import { Answers, Public } from '../platform/http/route.js';
+import { Answers } from '../platform/http/route.js';
 import { CheckoutKeys, checkoutView, type CheckoutView } from './checkout-keys.js';
 import { sendPage } from './page.js';
 
@@ -13,7 +14,7 @@ const keysRequest = z.object({ sessionId: idField });
 const pageQuery = z.object({ session_id: idField });
 
 @ApiTags('Buyer')
-@Public()
+@Allow('public')
 @Controller()
 export class ThanksController {
   constructor(

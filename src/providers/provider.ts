@@ -34,7 +34,6 @@ export interface PriceOnSale {
 export interface Diagnosis {
   checks: Check[];
   prices: PriceOnSale[];
-  requiredEvents: string[];
 }
 
 /** Reads one connection's provider. Any doubt is thrown, so that it changes nothing. */
@@ -48,12 +47,23 @@ export interface ProviderClient {
   /** The order first, then any one-time orders that were bought beside it. Empty if nothing was bought. */
   fetchOrder(request: FetchRequest): Promise<OrderSnapshot[]>;
 
+  /** The newest orders behind an email address or any of the provider's ids. */
+  lookUp(query: string): Promise<OrderLead[]>;
+
   scanner(): Scanner;
+
+  prices(): Promise<PriceOnSale[]>;
+
+  /** Tries each kind of read that we need. */
+  tryReads(): Promise<Check[]>;
 
   diagnose(webhookUrls: string[]): Promise<Diagnosis>;
 }
 
 export interface Provider {
+  /** What a webhook endpoint must send. */
+  requiredEvents: string[];
+
   /** Verifies a webhook's signature on its raw bytes. Throws a 400 problem if it cannot be trusted or read. */
   readWebhook(credentials: Credentials, headers: IncomingHttpHeaders, body: Buffer): IncomingEvent;
 

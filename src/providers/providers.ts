@@ -4,6 +4,8 @@ import { Connections } from '../accounts/connections.js';
 import { Clock } from '../platform/clock.js';
 import { Config } from '../platform/config/config.js';
 import type { Connection } from '../platform/database/database.js';
+import { Problem } from '../platform/http/problem.js';
+import { errorText } from '../platform/text.js';
 import type { IncomingEvent, Provider, ProviderClient } from './provider.js';
 import { stripeProvider } from './stripe/stripe-provider.js';
 
@@ -22,20 +24,34 @@ export class Providers {
   }
 
   readWebhook(connection: Connection, headers: IncomingHttpHeaders, body: Buffer): IncomingEvent {
-    return this.of(connection).readWebhook(this.connections.credentials(connection), headers, body);
+    return this.named(connection.provider).readWebhook(
+      this.connections.credentials(connection),
+      headers,
+      body,
+    );
   }
 
   client(connection: Connection): ProviderClient {
     const kept = this.clients.get(connection.id);
     if (kept?.credentials === connection.credentials) return kept.client;
-    const client = this.of(connection).connect(this.connections.credentials(connection), connection.livemode);
+    const client = this.named(connection.provider).connect(
+      this.connections.credentials(connection),
+      connection.livemode,
+    );
     this.clients.set(connection.id, { credentials: connection.credentials, client });
     return client;
   }
 
-  private of(connection: Connection): Provider {
-    const provider = this.byName[connection.provider];
-    if (!provider) throw new Error(`This version has no provider called ${connection.provider}.`);
+  named(name: string): Provider {
+    const provider = this.byName[name];
+    if (!provider) throw new Error(`This version has no provider called ${name}.`);
     return provider;
   }
+}
+
+/** For a call that a person is waiting on: the provider's failure, in words that they can act on. */
+export function asProblem<T>(call: Promise<T>): Promise<T> {
+  return call.catch((error: unknown) => {
+    throw new Problem(424, errorText(error));
+  });
 }

@@ -5,6 +5,7 @@ import { Connections } from '../accounts/connections.js';
 import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
 import { Database, type Reconciliation } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
 import {
   newestFirst,
   type Page,
@@ -13,7 +14,7 @@ import {
   pageQuery,
   toLoadedPage,
 } from '../platform/http/page.js';
-import { found, Problem } from '../platform/http/problem.js';
+import { found } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
 import { Reconciliations } from './reconciliations.js';
 import {
@@ -41,6 +42,7 @@ export class ReconciliationsController {
   ) {}
 
   @Post()
+  @Allow('support')
   @Answers(202, 'Look for what no webhook told us, and have those orders synced', reconciliationView)
   async start(
     @Caller() staff: Staff,
@@ -48,9 +50,7 @@ export class ReconciliationsController {
     @Query({ schema: z.strictObject({}) }) _query: object,
     @Body({ schema: runRequest }) body: z.output<typeof runRequest>,
   ): Promise<ReconciliationView> {
-    const [connection] = await this.connections.current(staff.accountId);
-    if (!connection)
-      throw new Problem(409, 'Stripe is not connected. Set STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET.');
+    const connection = await this.connections.required(staff.accountId);
     return this.report.of(
       await this.audit.act(staff, 'reconciliation.start', body, (tx) =>
         this.reconciliations.request(tx, connection, body),
@@ -59,6 +59,7 @@ export class ReconciliationsController {
   }
 
   @Get()
+  @Allow('viewer')
   @Answers(200, 'List runs, newest first', pageOf(reconciliationView))
   async list(
     @Caller() { accountId }: Staff,
@@ -72,12 +73,14 @@ export class ReconciliationsController {
   }
 
   @Get(':id')
+  @Allow('viewer')
   @Answers(200, 'Read what a run checked and changed', reconciliationView)
   async read(@Caller() staff: Staff, @Param('id') id: string): Promise<ReconciliationView> {
     return this.report.of(await this.find(staff, id));
   }
 
   @Get(':id/differences')
+  @Allow('viewer')
   @Answers(200, 'List the orders that a run found out of date', pageOf(differenceView))
   async differences(
     @Caller() staff: Staff,

@@ -7,7 +7,9 @@ import { Audit } from '../audit/audit.js';
 import { seatsField } from '../catalog/terms.js';
 import { withoutKeys } from '../keys/key-format.js';
 import { type Adjustment, Adjustments } from '../licenses/adjustments.js';
+import { Allow, hasRank } from '../platform/http/access.js';
 import { emailField, nameField, timeField } from '../platform/http/fields.js';
+import { Problem } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
 import { Search } from './search.js';
 import { licenseView, type LicenseView } from './views.js';
@@ -60,6 +62,7 @@ export class AdjustmentsController {
   ) {}
 
   @Post('suspend')
+  @Allow('support')
   @Answers(200, 'Suspend a license until it is reinstated', licenseView)
   suspend(
     @Caller() staff: Staff,
@@ -70,6 +73,7 @@ export class AdjustmentsController {
   }
 
   @Post('revoke')
+  @Allow('owner')
   @Answers(200, 'Cancel a license until it is reinstated', licenseView)
   revoke(
     @Caller() staff: Staff,
@@ -80,6 +84,7 @@ export class AdjustmentsController {
   }
 
   @Post('reinstate')
+  @Allow('support')
   @Answers(200, 'Lift a suspension or revocation, so that the payment decides again', licenseView)
   reinstate(
     @Caller() staff: Staff,
@@ -90,6 +95,7 @@ export class AdjustmentsController {
   }
 
   @Post('extend')
+  @Allow('support')
   @Answers(200, 'Keep a license working until a later time', licenseView)
   extend(
     @Caller() staff: Staff,
@@ -100,6 +106,7 @@ export class AdjustmentsController {
   }
 
   @Post('seats')
+  @Allow('owner')
   @Answers(200, "Change one license's seats", licenseView)
   seats(
     @Caller() staff: Staff,
@@ -110,6 +117,7 @@ export class AdjustmentsController {
   }
 
   @Post('keep')
+  @Allow('owner')
   @Answers(200, 'Keep a license valid after a goodwill refund', licenseView)
   keep(
     @Caller() staff: Staff,
@@ -120,6 +128,7 @@ export class AdjustmentsController {
   }
 
   @Post('transfer')
+  @Allow('owner')
   @Answers(200, 'Give a license to a new owner, and mail them the key', licenseView)
   transfer(
     @Caller() staff: Staff,
@@ -130,6 +139,7 @@ export class AdjustmentsController {
   }
 
   @Post('replace-key')
+  @Allow('support')
   @Answers(200, 'Stop a leaked key, and mail the owner a new one', licenseView)
   replaceKey(
     @Caller() staff: Staff,
@@ -141,6 +151,9 @@ export class AdjustmentsController {
 
   private async make(staff: Staff, id: string, adjustment: Adjustment): Promise<LicenseView> {
     const { action, ...detail } = adjustment;
+    const { hold: held } = await this.search.license(staff.accountId, id);
+    if (held === 'revoked' && !hasRank(staff.role, 'owner'))
+      throw new Problem(403, 'An owner revoked this license, so only an owner can change it.');
     await this.audit.act(staff, `license.${action}`, detail, async (tx) => {
       const license = await this.adjustments.make(tx, staff.accountId, id, adjustment);
       // The machines that used the old key, or belong to the old owner, must not keep the seats.

@@ -6,6 +6,7 @@ import { Audit } from '../audit/audit.js';
 import { Deliveries } from '../deliveries/deliveries.js';
 import { PaymentEvents } from '../payment-events/payment-events.js';
 import { Database, type PaymentEvent } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
 import { type Page, pageOf } from '../platform/http/page.js';
 import { found } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
@@ -27,6 +28,7 @@ export class EventsController {
   ) {}
 
   @Get()
+  @Allow('viewer')
   @Answers(200, 'List or search stored events', pageOf(eventView))
   list(
     @Caller() { accountId }: Staff,
@@ -36,6 +38,7 @@ export class EventsController {
   }
 
   @Get(':id')
+  @Allow('owner')
   @Answers(200, "Read an event, by our id or the provider's, with its body", detailView)
   async read(@Caller() staff: Staff, @Param('id') id: string): Promise<z.output<typeof detailView>> {
     const event = await this.find(staff, id);
@@ -43,6 +46,7 @@ export class EventsController {
   }
 
   @Post(':id/replay')
+  @Allow('support')
   @Answers(
     202,
     "Sync an event's orders again, and retry any email of theirs that has not gone out",

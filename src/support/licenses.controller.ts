@@ -6,6 +6,7 @@ import { Audit } from '../audit/audit.js';
 import { Keys } from '../keys/keys.js';
 import { StaffActions } from '../licenses/staff-actions.js';
 import { Database } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
 import { emailField, idField, nameField } from '../platform/http/fields.js';
 import { parseInput } from '../platform/http/input.pipe.js';
 import { type Page, pageOf } from '../platform/http/page.js';
@@ -13,8 +14,8 @@ import { Answers } from '../platform/http/route.js';
 import { Search, type SearchQuery, searchQuery } from './search.js';
 import { emailView, historyView, licenseView, type LicenseView, viewEmail, viewHistory } from './views.js';
 
-const IDEMPOTENCY_KEY = 'Idempotency-Key';
-const idempotencyHeader = {
+export const IDEMPOTENCY_KEY = 'Idempotency-Key';
+export const idempotencyHeader = {
   name: IDEMPOTENCY_KEY,
   required: false,
   description: 'A repeat with the same value has no further effect.',
@@ -46,6 +47,7 @@ export class LicensesController {
   ) {}
 
   @Get()
+  @Allow('viewer')
   @Answers(200, 'List or search licenses', pageOf(licenseView))
   list(
     @Caller() { accountId }: Staff,
@@ -55,6 +57,7 @@ export class LicensesController {
   }
 
   @Get(':id')
+  @Allow('viewer')
   @Answers(200, 'Read a license, with its history and emails', detailView)
   async read(
     @Caller() { accountId }: Staff,
@@ -71,6 +74,7 @@ export class LicensesController {
   }
 
   @Post()
+  @Allow('owner')
   @ApiHeader(idempotencyHeader)
   @Answers(201, 'Issue a license by hand, and mail its key', issuedView)
   async issue(
@@ -86,7 +90,17 @@ export class LicensesController {
     return { ...(await this.search.license(staff.accountId, id)), key };
   }
 
+  @Post(':id/reveal')
+  @Allow('support')
+  @Answers(200, "Read a license's key, which is noted in the audit log", z.object({ key: z.string() }))
+  async reveal(@Caller() staff: Staff, @Param('id') id: string): Promise<{ key: string }> {
+    const license = await this.search.license(staff.accountId, id);
+    await this.audit.act(staff, 'license.reveal', {}, () => Promise.resolve(license));
+    return { key: this.keys.reveal(await this.keys.current(this.database, id)) };
+  }
+
   @Post(':id/resend')
+  @Allow('support')
   @ApiHeader(idempotencyHeader)
   @Answers(202, 'Mail the same key again', licenseView)
   async resend(

@@ -1,12 +1,16 @@
-import { Controller, Delete, Get, Param } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Ip, Param, Post } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
 import { Caller, type Staff } from '../accounts/staff.js';
 import { Activations } from '../activations/activations.js';
 import { machineView, type MachineView, viewMachines } from '../activations/machine-view.js';
 import { Audit } from '../audit/audit.js';
+import { Allow } from '../platform/http/access.js';
 import { type Page, pageOf } from '../platform/http/page.js';
 import { Problem } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
+import { activationRequest, type ActivationRequest } from '../validation/requests.js';
+import { Validator } from '../validation/validator.js';
+import { type Verdict, verdictView } from '../validation/verdict.js';
 import { Search } from './search.js';
 
 @ApiTags('Support')
@@ -16,10 +20,12 @@ export class MachinesController {
   constructor(
     private readonly search: Search,
     private readonly activations: Activations,
+    private readonly validator: Validator,
     private readonly audit: Audit,
   ) {}
 
   @Get()
+  @Allow('viewer')
   @Answers(
     200,
     "List a license's first 1,000 machines, in the order in which they hold seats",
@@ -30,7 +36,31 @@ export class MachinesController {
     return { data: viewMachines(await this.activations.machines(id), seats), nextCursor: null };
   }
 
+  @Post('air-gap')
+  @Allow('support')
+  @Answers(
+    200,
+    "Exchange an offline machine's request file for this license, in the audit log's sight",
+    verdictView,
+  )
+  async exchange(
+    @Caller() staff: Staff,
+    @Param('id') id: string,
+    @Body({ schema: activationRequest }) request: ActivationRequest,
+    @Ip() ip: string,
+  ): Promise<Verdict> {
+    const { data } = await this.search.licenses(staff.accountId, { key: request.key, limit: 200 });
+    if (!data.some((license) => license.id === id && license.productId === request.productId)) {
+      throw new Problem(422, 'That request file was made with another key, or for another product.');
+    }
+    await this.audit.act(staff, 'license.air_gap', { name: request.name ?? null }, () =>
+      Promise.resolve({ id }),
+    );
+    return this.validator.activate(request, ip, { airGapped: true });
+  }
+
   @Delete(':machineId')
+  @Allow('support')
   @Answers(200, "Free a machine's seat, an air-gapped one included, and list the rest", pageOf(machineView))
   async free(
     @Caller() staff: Staff,

@@ -5,6 +5,7 @@ import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
 import { Orders } from '../orders/orders.js';
 import { Clock } from '../platform/clock.js';
+import { Allow } from '../platform/http/access.js';
 import { idField } from '../platform/http/fields.js';
 import { type Page, pageOf } from '../platform/http/page.js';
 import { Answers } from '../platform/http/route.js';
@@ -27,6 +28,7 @@ export class OrdersController {
   ) {}
 
   @Get()
+  @Allow('viewer')
   @Answers(200, 'List or search orders, with or without a license', pageOf(orderView))
   list(
     @Caller() { accountId }: Staff,
@@ -36,18 +38,21 @@ export class OrdersController {
   }
 
   @Get(':id')
+  @Allow('viewer')
   @Answers(200, "Read an order, by our id or the provider's", orderView)
   async read(@Caller() { accountId }: Staff, @Param('id') id: string): Promise<OrderView> {
     return viewOrder(await this.search.order(accountId, id), this.clock.now());
   }
 
   @Get(':id/trace')
+  @Allow('viewer')
   @Answers(200, "Read an order's whole story: webhooks, syncs, operations, moves and emails", traceView)
   async readTrace(@Caller() { accountId }: Staff, @Param('id') id: string): Promise<TraceView> {
-    return this.trace.ofOrder(await this.search.order(accountId, id));
+    return this.trace.of({ orders: [(await this.search.order(accountId, id)).id] });
   }
 
   @Post(':id/sync')
+  @Allow('support')
   @Answers(202, 'Fetch an order from its provider again', orderView)
   async sync(@Caller() staff: Staff, @Param('id') id: string): Promise<OrderView> {
     const order = await this.search.order(staff.accountId, id);
@@ -58,6 +63,7 @@ export class OrdersController {
   }
 
   @Post(':id/attach')
+  @Allow('support')
   @Answers(202, 'Say which license an unmatched renewal is for', orderView)
   async attach(
     @Caller() staff: Staff,
@@ -72,6 +78,7 @@ export class OrdersController {
   }
 
   @Post(':id/backfill')
+  @Allow('owner')
   @Answers(202, "Issue, and mail, an order from before the connection's start date", orderView)
   async backfill(@Caller() staff: Staff, @Param('id') id: string): Promise<OrderView> {
     const order = await this.search.order(staff.accountId, id);

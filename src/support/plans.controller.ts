@@ -7,7 +7,8 @@ import { Catalog } from '../catalog/catalog.js';
 import { readTerms, termsSchema } from '../catalog/terms.js';
 import { iso } from '../platform/clock.js';
 import { Database, type Plan } from '../platform/database/database.js';
-import { idField, nameField, timeField } from '../platform/http/fields.js';
+import { Allow } from '../platform/http/access.js';
+import { idField, linkField, nameField, timeField } from '../platform/http/fields.js';
 import { newestFirst, type Page, pageOf, toPage } from '../platform/http/page.js';
 import { Answers } from '../platform/http/route.js';
 import { catalogQuery } from './products.controller.js';
@@ -22,11 +23,7 @@ const pricesField = z
   .overwrite((prices) => [...new Set(prices)])
   .describe("The provider's price ids that buy this plan.");
 
-const checkoutUrlField = z
-  .url({ protocol: /^https?$/ })
-  .max(2000)
-  .nullable()
-  .describe('Where a renewUrl leads, such as a Payment Link.');
+const checkoutUrlField = linkField.nullable().describe('Where a renewUrl leads, such as a Payment Link.');
 
 const newPlan = z.strictObject({
   productId: idField,
@@ -85,6 +82,7 @@ export class PlansController {
   ) {}
 
   @Post()
+  @Allow('owner')
   @Answers(201, 'Create a plan. Paid orders for its prices get their licenses', planView)
   async create(
     @Caller() staff: Staff,
@@ -98,6 +96,7 @@ export class PlansController {
   }
 
   @Get()
+  @Allow('viewer')
   @Answers(200, 'List plans', pageOf(planView))
   async list(
     @Caller() { accountId }: Staff,
@@ -112,12 +111,14 @@ export class PlansController {
   }
 
   @Get(':id')
+  @Allow('viewer')
   @Answers(200, 'Read a plan', planView)
   async read(@Caller() { accountId }: Staff, @Param('id') id: string): Promise<PlanView> {
     return view(await this.catalog.plan(this.database, accountId, id));
   }
 
   @Patch(':id')
+  @Allow('owner')
   @Answers(200, 'Change, archive or restore a plan. Past sales keep their terms unless asked', planView)
   async change(
     @Caller() staff: Staff,
@@ -132,6 +133,7 @@ export class PlansController {
   }
 
   @Delete(':id')
+  @Allow('owner')
   @Answers(200, 'Archive a plan. Its licenses keep working', planView)
   archive(@Caller() staff: Staff, @Param('id') id: string): Promise<PlanView> {
     return this.change(staff, id, { archived: true });

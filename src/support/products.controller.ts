@@ -7,6 +7,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { SigningKeys } from '../keys/signing-keys.js';
 import { iso } from '../platform/clock.js';
 import { Database, type Product } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
 import { nameField, timeField } from '../platform/http/fields.js';
 import { newestFirst, type Page, pageOf, pageQuery, toPage } from '../platform/http/page.js';
 import { Answers } from '../platform/http/route.js';
@@ -37,6 +38,7 @@ export class ProductsController {
   ) {}
 
   @Post()
+  @Allow('owner')
   @Answers(201, 'Create a product', productView)
   async create(
     @Caller() staff: Staff,
@@ -53,6 +55,7 @@ export class ProductsController {
   }
 
   @Get()
+  @Allow('viewer')
   @Answers(200, 'List products', pageOf(productView))
   async list(
     @Caller() { accountId }: Staff,
@@ -63,12 +66,14 @@ export class ProductsController {
   }
 
   @Get(':id')
+  @Allow('viewer')
   @Answers(200, 'Read a product', productView)
   async read(@Caller() { accountId }: Staff, @Param('id') id: string): Promise<ProductView> {
     return view(await this.catalog.product(this.database, accountId, id));
   }
 
   @Patch(':id')
+  @Allow('owner')
   @Answers(200, 'Rename, archive or restore a product', productView)
   async change(
     @Caller() staff: Staff,
@@ -83,6 +88,7 @@ export class ProductsController {
   }
 
   @Delete(':id')
+  @Allow('owner')
   @Answers(200, 'Archive a product. Its licenses keep working', productView)
   archive(@Caller() staff: Staff, @Param('id') id: string): Promise<ProductView> {
     return this.change(staff, id, { archived: true });

@@ -2,6 +2,7 @@ import { Body, Controller, Post } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Caller, type Staff } from '../accounts/staff.js';
+import { Allow } from '../platform/http/access.js';
 import { Answers } from '../platform/http/route.js';
 import { Search, type SearchQuery } from './search.js';
 import { eventView, licenseView, orderView } from './views.js';
@@ -24,6 +25,7 @@ export type SearchResults = z.output<typeof resultsView>;
 
 @ApiTags('Support')
 @ApiBearerAuth()
+@Allow('viewer')
 @Controller('v1/search')
 export class SearchController {
   constructor(private readonly search: Search) {}

@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { Accounts } from '../accounts/accounts.js';
 import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
-import { emailField, nameField } from '../platform/http/fields.js';
+import { Allow } from '../platform/http/access.js';
+import { emailField, linkField, nameField } from '../platform/http/fields.js';
 import { Answers } from '../platform/http/route.js';
 
 const fields = {
@@ -12,6 +13,9 @@ const fields = {
   alertEmail: emailField
     .nullable()
     .describe('Where new findings are mailed. Null means the MAIL_FROM address.'),
+  billingUrl: linkField
+    .nullable()
+    .describe("Where buyers manage their billing, such as Stripe's customer portal link."),
   notifyPaymentProblem: z.boolean().describe('Mail the buyer when a payment problem starts.'),
   notifyAccessEnded: z.boolean().describe('Mail the buyer when access ends.'),
   eventRetentionDays: z
@@ -27,6 +31,7 @@ export type SettingsView = z.output<typeof settingsView>;
 
 @ApiTags('Settings')
 @ApiBearerAuth()
+@Allow('owner')
 @Controller('v1/settings')
 export class SettingsController {
   constructor(

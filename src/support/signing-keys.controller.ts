@@ -5,6 +5,7 @@ import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { SigningKeys } from '../keys/signing-keys.js';
+import { Allow } from '../platform/http/access.js';
 import { Answers } from '../platform/http/route.js';
 
 const signingKeyView = z
@@ -14,6 +15,7 @@ export type SigningKeyView = z.output<typeof signingKeyView>;
 
 @ApiTags('Catalog')
 @ApiBearerAuth()
+@Allow('owner')
 @Controller('v1/products/:id/signing-keys')
 export class SigningKeysController {
   constructor(

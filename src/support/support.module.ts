@@ -8,17 +8,27 @@ import { KeysModule } from '../keys/keys.module.js';
 import { LicensesModule } from '../licenses/licenses.module.js';
 import { OrdersModule } from '../orders/orders.module.js';
 import { PaymentEventsModule } from '../payment-events/payment-events.module.js';
+import { ProvidersModule } from '../providers/providers.module.js';
+import { ValidationModule } from '../validation/validation.module.js';
 import { AdjustmentsController } from './adjustments.controller.js';
+import { BatchesController } from './batches.controller.js';
+import { BuyerFiles } from './buyer-files.js';
+import { BuyerSearch } from './buyer-search.js';
+import { BuyersController } from './buyers.controller.js';
+import { ConnectionsController } from './connections.controller.js';
 import { EventsController } from './events.controller.js';
 import { LicensesController } from './licenses.controller.js';
 import { MachinesController } from './machines.controller.js';
 import { OrdersController } from './orders.controller.js';
+import { OverviewController } from './overview.controller.js';
 import { PlansController } from './plans.controller.js';
+import { PricesController } from './prices.controller.js';
 import { ProductsController } from './products.controller.js';
 import { SearchController } from './search.controller.js';
 import { Search } from './search.js';
 import { SettingsController } from './settings.controller.js';
 import { SigningKeysController } from './signing-keys.controller.js';
+import { TemplatesController } from './templates.controller.js';
 import { Trace } from './trace.js';
 import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
 
@@ -33,6 +43,8 @@ import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
     LicensesModule,
     OrdersModule,
     PaymentEventsModule,
+    ProvidersModule,
+    ValidationModule,
   ],
   controllers: [
     ProductsController,
@@ -45,8 +57,14 @@ import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
     OrdersController,
     EventsController,
     SearchController,
+    BuyersController,
+    BatchesController,
+    OverviewController,
     SettingsController,
+    ConnectionsController,
+    PricesController,
+    TemplatesController,
   ],
-  providers: [Search, Trace],
+  providers: [BuyerFiles, BuyerSearch, Search, Trace],
 })
 export class SupportModule {}

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { Clock, iso } from '../platform/clock.js';
 import { Database, type Order } from '../platform/database/database.js';
 import { timeField } from '../platform/http/fields.js';
+import { money } from '../providers/money.js';
+import { billsOf, readSnapshot } from '../providers/order-snapshot.js';
 import {
   emailView,
   eventView,
@@ -21,6 +23,7 @@ const step = { at: timeField, summary: z.string().describe('The step in plain wo
 
 const stepView = z
   .discriminatedUnion('kind', [
+    z.object({ kind: z.literal('payment'), ...step, orderId: z.string() }),
     z.object({ kind: z.literal('webhook'), ...step, event: eventView }),
     z.object({ kind: z.literal('reconciliation'), ...step, reconciliationId: z.string() }),
     z.object({
@@ -70,20 +73,46 @@ export class Trace {
     private readonly clock: Clock,
   ) {}
 
-  /** A subscription and the items bought beside it share their events, so they are told together. */
-  async ofOrder({ id, parentId }: Order): Promise<TraceView> {
-    const root = parentId ?? id;
+  /** These rows, and all that is tied to them. A subscription and the items bought beside it are told together. */
+  async of(wanted: { orders: string[]; licenses?: string[]; events?: string[] }): Promise<TraceView> {
+    const named = { id: { in: wanted.licenses ?? [] } };
+    const grants = await this.database.grant.findMany({
+      where: { licenseId: named.id },
+      select: { orderId: true },
+    });
+    const events = await this.database.paymentEvent.findMany({
+      where: { id: { in: wanted.events ?? [] } },
+      select: { orderIds: true },
+    });
+    const reached = [
+      ...wanted.orders,
+      ...grants.flatMap(({ orderId }) => orderId ?? []),
+      ...events.flatMap(({ orderIds }) => orderIds),
+    ];
+    const heads = await this.database.order.findMany({
+      where: { id: { in: reached } },
+      select: { id: true, parentId: true },
+    });
+    const roots = { in: heads.map(({ id, parentId }) => parentId ?? id) };
     const orders = await this.database.order.findMany({
-      where: { OR: [{ id: root }, { parentId: root }] },
+      where: { OR: [{ id: roots }, { parentId: roots }] },
       orderBy: { id: 'asc' },
     });
+    const granted = await this.database.grant.findMany({
+      where: { orderId: { in: orders.map(({ id }) => id) } },
+      select: { licenseId: true },
+    });
     const licenses = await this.database.license.findMany({
-      where: { grants: { some: { orderId: { in: orders.map((order) => order.id) } } } },
+      where: { id: { in: [...named.id.in, ...granted.map(({ licenseId }) => licenseId)] } },
       include: LICENSE_PARTS,
       orderBy: { id: 'asc' },
     });
     const licenseIds = licenses.map((license) => license.id);
-    const steps = [...(await this.orderSteps(orders, licenseIds)), ...(await this.licenseSteps(licenseIds))];
+    const steps = [
+      ...orders.flatMap(paymentSteps),
+      ...(await this.orderSteps(orders, licenseIds, wanted.events ?? [])),
+      ...(await this.licenseSteps(licenseIds)),
+    ];
     return {
       orders: orders.map((order) => viewOrder(order, this.clock.now())),
       licenses: licenses.map((license) => viewLicense(license, this.clock.now())),
@@ -91,7 +120,7 @@ export class Trace {
     };
   }
 
-  private async orderSteps(orders: Order[], licenseIds: string[]): Promise<Step[]> {
+  private async orderSteps(orders: Order[], licenseIds: string[], eventIds: string[]): Promise<Step[]> {
     const ids = orders.map((order) => order.id);
     const orderBy = { id: 'asc' } as const;
     // An event that has not been matched yet is part of the story too, often the part that explains it.
@@ -101,7 +130,7 @@ export class Trace {
       subjectId: { in: [providerOrderId, ...references] },
     }));
     const events = await this.database.paymentEvent.findMany({
-      where: { OR: [{ orderIds: { hasSome: ids } }, ...unmatched] },
+      where: { OR: [{ orderIds: { hasSome: ids } }, { id: { in: eventIds } }, ...unmatched] },
       omit: { body: true },
       orderBy,
     });
@@ -180,4 +209,15 @@ export class Trace {
       })),
     ];
   }
+}
+
+/** An item bought beside a subscription was paid on the subscription's own bill. */
+function paymentSteps({ id: orderId, parentId, snapshot }: Order): Step[] {
+  const payment = parentId ? undefined : readSnapshot(snapshot)?.payment;
+  return (payment ? billsOf(payment) : []).flatMap(({ status, paidAt, amount, currency }) => {
+    const summary = amount > 0 ? `Paid ${money(amount, currency)}.` : 'Ordered, with nothing to pay.';
+    return status === 'paid' && paidAt !== null
+      ? [{ kind: 'payment', at: iso(paidAt), summary, orderId }]
+      : [];
+  });
 }

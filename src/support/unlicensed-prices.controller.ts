@@ -5,6 +5,7 @@ import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Database } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
 import { parseInput } from '../platform/http/input.pipe.js';
 import { type Page, pageOf, type PageQuery, pageQuery, toPage } from '../platform/http/page.js';
 import { Answers } from '../platform/http/route.js';
@@ -24,6 +25,7 @@ export class UnlicensedPricesController {
   ) {}
 
   @Get()
+  @Allow('viewer')
   @Answers(200, 'List the prices that buy no license', pageOf(priceView))
   async list(
     @Caller() { accountId }: Staff,
@@ -42,12 +44,14 @@ export class UnlicensedPricesController {
   }
 
   @Put(':id')
+  @Allow('owner')
   @Answers(200, 'Say that a price buys no license, which clears its finding', priceView)
   mark(@Caller() staff: Staff, @Param('id') id: string): Promise<PriceView> {
     return this.set(staff, parseInput(priceField, id, 'id'), true);
   }
 
   @Delete(':id')
+  @Allow('owner')
   @Answers(200, 'Take that back', priceView)
   unmark(@Caller() staff: Staff, @Param('id') id: string): Promise<PriceView> {
     return this.set(staff, id, false);

@@ -2,8 +2,9 @@ import { Body, Controller, Ip, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { HOUR } from '../platform/clock.js';
+import { Allow } from '../platform/http/access.js';
 import { emailField, idField } from '../platform/http/fields.js';
-import { Answers, Public } from '../platform/http/route.js';
+import { Answers } from '../platform/http/route.js';
 import { networkOf, Throttle } from '../platform/http/throttle.js';
 import { fingerprintField } from '../validation/requests.js';
 import { type TrialRequest, Trials } from './trials.js';
@@ -16,7 +17,7 @@ const trialRequest = z.object({
 });
 
 @ApiTags('App')
-@Public()
+@Allow('public')
 @Controller('v1/trials')
 export class TrialsController {
   private readonly throttle = new Throttle(

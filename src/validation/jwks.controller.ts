@@ -3,8 +3,9 @@ import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { SigningKeys } from '../keys/signing-keys.js';
 import { Database } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
 import { found } from '../platform/http/problem.js';
-import { Answers, Public } from '../platform/http/route.js';
+import { Answers } from '../platform/http/route.js';
 
 const KEY_TYPE = { kty: 'OKP', crv: 'Ed25519', alg: 'EdDSA', use: 'sig' };
 
@@ -26,7 +27,7 @@ const jwksView = z
 export type Jwks = z.output<typeof jwksView>;
 
 @ApiTags('App')
-@Public()
+@Allow('public')
 @Controller('v1/products/:id/jwks')
 export class JwksController {
   constructor(

@@ -1,7 +1,8 @@
 import { Body, Controller, Ip, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { Answers, Public } from '../platform/http/route.js';
+import { Allow } from '../platform/http/access.js';
+import { Answers } from '../platform/http/route.js';
 import {
   activationRequest,
   type ActivationRequest,
@@ -19,7 +20,7 @@ const deactivationView = verdictView.extend({
 });
 
 @ApiTags('App')
-@Public()
+@Allow('public')
 @Controller('v1/licenses')
 export class ValidationController {
   constructor(private readonly validator: Validator) {}

@@ -131,7 +131,10 @@ export class Validator {
       answer.code = 'seats_exhausted';
       answer.message = noSeatFree(license.seats);
     }
-    if (license && answer.code === 'seats_exhausted') answer.machines = await this.machinesOf(license);
+    if (license && answer.code === 'seats_exhausted') {
+      answer.message += ` You can do that without the machine at ${this.config.publicUrl}/portal`;
+      answer.machines = await this.machinesOf(license);
+    }
     if (record?.seat) this.lastSeen.note(record.seat, now);
     this.metrics.verdicts.inc({ code: answer.code });
 

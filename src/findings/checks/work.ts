@@ -11,6 +11,8 @@ const WORK_NAMES: Record<WorkKind, string> = {
   remap: 'Applying a price change',
   refresh: 'Updating license',
   reterm: 'Updating the past sales of plan',
+  batch: 'Issuing the keys of batch',
+  link: 'Preparing sign-in link',
   deliver: 'Sending email',
   reconcile: 'Reconciling connection',
   check: 'Checking account',

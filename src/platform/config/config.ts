@@ -2,6 +2,7 @@ import { isIPv6 } from 'node:net';
 import { resolve } from 'node:path';
 import { StartError } from '../start-error.js';
 import { type Settings, settingsSchema } from './settings.js';
+import { isLiveKey } from './stripe-fields.js';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -38,7 +39,7 @@ export class Config {
       this.stripe = {
         secretKey: settings.STRIPE_SECRET_KEY,
         webhookSecret: settings.STRIPE_WEBHOOK_SECRET,
-        livemode: /^.k_live_/.test(settings.STRIPE_SECRET_KEY),
+        livemode: isLiveKey(settings.STRIPE_SECRET_KEY),
       };
     }
     if (settings.SMTP_URL && settings.MAIL_FROM)

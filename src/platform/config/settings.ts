@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import addressparser from 'nodemailer/lib/addressparser';
 import { z } from 'zod';
 import { EMAIL_ADDRESS } from '../text.js';
+import { stripeKeyField, webhookSecretField } from './stripe-fields.js';
 
 // No message repeats the value: most of these are secrets.
 
@@ -77,17 +78,8 @@ const variables = z.object({
       'should be 12 or more characters with no spaces. Make one with: openssl rand -hex 24',
     )
     .optional(),
-  STRIPE_SECRET_KEY: z
-    .string()
-    .regex(
-      /^[sr]k_(test|live)_[!-~]+$/,
-      'should start with sk_test_, rk_test_, sk_live_ or rk_live_. A publishable key (pk_) cannot read orders.',
-    )
-    .optional(),
-  STRIPE_WEBHOOK_SECRET: z
-    .string()
-    .regex(/^whsec_[!-~]+$/, "should start with whsec_. Copy it from the endpoint's page in Stripe.")
-    .optional(),
+  STRIPE_SECRET_KEY: stripeKeyField.optional(),
+  STRIPE_WEBHOOK_SECRET: webhookSecretField.optional(),
   STRIPE_API_BASE: url(['http:', 'https:'], 'should be a URL such as https://api.stripe.com.')
     .transform(toUrl)
     .refine((value) => value.pathname === '/', 'should have a host and port only, with no path.')

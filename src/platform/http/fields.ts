@@ -18,3 +18,6 @@ export const emailField = z
   .refine((value) => EMAIL_ADDRESS.test(value), 'should be one email address, such as buyer@example.com');
 
 export const timeField = z.iso.datetime({ offset: true });
+
+/** Somewhere to send a browser. */
+export const linkField = z.url({ protocol: /^https?$/ }).max(2000);

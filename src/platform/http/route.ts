@@ -1,17 +1,10 @@
-import { applyDecorators, HttpCode, SetMetadata } from '@nestjs/common';
+import { applyDecorators, HttpCode } from '@nestjs/common';
 import { ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { z } from 'zod';
 import { problemSchema } from './problem.js';
 
-export const PUBLIC_ROUTE = 'public-route';
-
-/** Opens a route, or a controller's routes, to callers with no token. All others need one. */
-export function Public(): ClassDecorator & MethodDecorator {
-  return SetMetadata(PUBLIC_ROUTE, true);
-}
-
 /** JSON of some shape, text of a media type, or a redirect. */
-type Answer = z.ZodType | 'text/plain' | 'text/html' | 'redirect';
+type Answer = z.ZodType | 'text/plain' | 'text/html' | 'text/csv' | 'redirect';
 
 /** Sets a route's status, and its entry in the OpenAPI document. */
 export function Answers(status: number, summary: string, answer?: Answer): MethodDecorator {

@@ -1,7 +1,17 @@
 import { DAY, MINUTE, SECOND } from '../clock.js';
 
 export type WorkKind =
-  'locate' | 'sync' | 'remap' | 'refresh' | 'reterm' | 'deliver' | 'reconcile' | 'check' | 'prune';
+  | 'locate'
+  | 'sync'
+  | 'remap'
+  | 'refresh'
+  | 'reterm'
+  | 'batch'
+  | 'link'
+  | 'deliver'
+  | 'reconcile'
+  | 'check'
+  | 'prune';
 
 /** Scheduled work never runs out of retries: nothing else would start it again. */
 const RECURRING: readonly string[] = ['reconcile', 'check', 'prune'] satisfies WorkKind[];

@@ -1,4 +1,5 @@
 import Stripe from 'stripe';
+import { money } from '../money.js';
 import type { Check, Diagnosis, PriceOnSale } from '../provider.js';
 import { explain } from './errors.js';
 import { REQUIRED_EVENTS } from './event-types.js';
@@ -20,38 +21,36 @@ const READS: [permission: string, read: (stripe: Stripe) => Promise<unknown>][] 
   ['Events', (stripe) => stripe.events.list(ONE)],
 ];
 
-export async function diagnose(stripe: Stripe, webhookUrls: string[], livemode: boolean): Promise<Diagnosis> {
+/** Throws for a refused key or an outage, which would fail every read in the same words. */
+export async function tryReads(stripe: Stripe): Promise<Check[]> {
   const checks: Check[] = [];
   for (const [permission, read] of READS) {
-    const name = `Stripe: read ${permission}`;
-    try {
-      await read(stripe);
-      checks.push({ name, ok: true, detail: 'allowed' });
-    } catch (error) {
-      if (!isForbidden(error)) {
-        // A refused key or an outage would fail every other check in the same words.
-        return {
-          checks: [{ name: 'Stripe: API', ok: false, detail: explain(error) }],
-          prices: [],
-          requiredEvents: REQUIRED_EVENTS,
-        };
-      }
-      checks.push({ name, ok: false, detail: `Give the restricted key Read access to ${permission}.` });
-    }
+    const ok = (await unlessForbidden(read(stripe))) !== undefined;
+    checks.push({
+      name: `Stripe: read ${permission}`,
+      ok,
+      detail: ok ? 'allowed' : `Give the restricted key Read access to ${permission}.`,
+    });
   }
+  return checks;
+}
+
+export async function diagnose(stripe: Stripe, webhookUrls: string[], livemode: boolean): Promise<Diagnosis> {
+  const checks = await tryReads(stripe);
   const prices = await unlessForbidden(pricesOnSale(stripe));
   const endpoints = await unlessForbidden(all(stripe.webhookEndpoints.list(PAGE)));
   checks.push({ name: 'Stripe: webhook endpoint', ...endpointHealth(endpoints, webhookUrls, livemode) });
-  return { checks, prices: prices ?? [], requiredEvents: REQUIRED_EVENTS };
+  return { checks, prices: prices ?? [] };
 }
 
-async function pricesOnSale(stripe: Stripe): Promise<PriceOnSale[]> {
+export async function pricesOnSale(stripe: Stripe): Promise<PriceOnSale[]> {
   const prices = await all(stripe.prices.list({ active: true, expand: ['data.product'], ...PAGE }));
-  return prices.map(({ id, product, nickname, recurring }) => {
+  return prices.map(({ id, product, nickname, recurring, unit_amount: amount, currency }) => {
     const productName = typeof product === 'string' || product.deleted ? null : product.name;
     const parts = [
       productName,
       nickname,
+      amount !== null && money(amount, currency),
       recurring ? `every ${recurring.interval_count} ${recurring.interval}` : 'one-time',
     ];
     return { id, description: text(parts.filter(Boolean).join(', ')) ?? id };

@@ -39,7 +39,13 @@ export async function readInvoice(
     coversUntil: periodEnds.length > 0 ? Math.max(...periodEnds) : null,
     ...(await reversalsOf(stripe, payments)),
   };
-  const references = [invoice.id, text(invoice.number), idOf(invoice.customer), ...payments.map(paymentId)];
+  const references = [
+    invoice.id,
+    text(invoice.number),
+    text(invoice.receipt_number),
+    idOf(invoice.customer),
+    ...payments.map(paymentId),
+  ];
   return {
     invoice,
     bill,

@@ -6,7 +6,7 @@ import { subjectOf } from './event-types.js';
 import { all, idOf, PAGE, time } from './fields.js';
 import { paymentsOf } from './reversals.js';
 
-type Located = OrderLead[] | 'too_early';
+export type Located = OrderLead[] | 'too_early';
 
 /** How long after making an invoice Checkout may take to link its session to it. */
 const LINKING_TIME = 60 * SECOND;

@@ -1,16 +1,19 @@
 import Stripe from 'stripe';
 import { type Clock, SECOND } from '../../platform/clock.js';
 import type { Provider } from '../provider.js';
-import { diagnose } from './diagnose.js';
+import { diagnose, pricesOnSale, tryReads } from './diagnose.js';
 import { explained } from './errors.js';
+import { REQUIRED_EVENTS } from './event-types.js';
 import { fetchOrder } from './fetch-order.js';
 import { locate, locateCheckout } from './locate.js';
+import { lookUp } from './look-up.js';
 import { PacedClient } from './paced-client.js';
 import { scanPage } from './scan.js';
 import { readWebhook } from './webhook.js';
 
 export function stripeProvider(apiBase: URL | undefined, clock: Clock): Provider {
   return {
+    requiredEvents: REQUIRED_EVENTS,
     readWebhook,
     connect({ secretKey }, livemode) {
       const options = {
@@ -25,6 +28,9 @@ export function stripeProvider(apiBase: URL | undefined, clock: Clock): Provider
         locate: (event) => explained(locate(stripe, event, clock.now())),
         locateCheckout: (id) => explained(locateCheckout(stripe, id)),
         fetchOrder: (request) => explained(fetchOrder(stripe, request)),
+        lookUp: (query) => explained(lookUp(stripe, query, clock.now())),
+        prices: () => explained(pricesOnSale(stripe)),
+        tryReads: () => tryReads(stripe),
         scanner() {
           const httpClient = new PacedClient(clock);
           const paced = new Stripe(secretKey, { ...options, httpClient });

@@ -2,6 +2,7 @@ import { closeSync, existsSync, fsyncSync, openSync } from 'node:fs';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Extension, PGlite } from '@electric-sql/pglite';
+import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm';
 
 /** The part of Emscripten's bridge to Node's file system that we touch. */
 interface NodeFileSystem {
@@ -35,7 +36,7 @@ function installFsync({ NODEFS: files }: { NODEFS: NodeFileSystem }): void {
 export async function openDurablePglite(folder: string): Promise<PGlite> {
   if (!existsSync(folder)) await createCluster(folder);
   return PGlite.create(folder, {
-    extensions: { realFsync },
+    extensions: { realFsync, pg_trgm },
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== DISABLE_FSYNC),
       ...SETTINGS.flatMap((setting) => ['-c', setting]),

@@ -1,0 +1,58 @@
+import type Stripe from 'stripe';
+import type { OrderLead } from '../order-snapshot.js';
+import { isMissing } from './errors.js';
+import { locate, type Located, orderOfInvoice, orderOfSession } from './locate.js';
+
+const NEWEST = { limit: 5 };
+
+/** An event type that would be about each kind of id, since an event's subject is found in the same way. */
+const AS_EVENT: [prefix: RegExp, type: string][] = [
+  [/^cs_/, 'checkout.session.completed'],
+  [/^in_/, 'invoice.paid'],
+  [/^pi_/, 'payment_intent.succeeded'],
+  [/^(ch|py)_/, 'charge.refunded'],
+  [/^(re|pyr)_/, 'refund.updated'],
+  [/^(dp|du)_/, 'charge.dispute.updated'],
+  [/^cus_/, 'customer.updated'],
+];
+
+/** The newest orders that Stripe has for an email address, or those behind one of its ids. */
+export async function lookUp(stripe: Stripe, query: string, now: Date): Promise<OrderLead[]> {
+  try {
+    const found = query.includes('@') ? await byEmail(stripe, query, now) : [await byId(stripe, query, now)];
+    const leads = found.flatMap((located) => (located === 'too_early' ? [] : located));
+    return [...new Map(leads.map((lead) => [lead.id, lead])).values()];
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
+
+async function byId(stripe: Stripe, id: string, now: Date): Promise<Located> {
+  if (id.startsWith('sub_'))
+    return [{ type: 'subscription', id: (await stripe.subscriptions.retrieve(id)).id }];
+  const type = AS_EVENT.find(([prefix]) => prefix.test(id))?.[1];
+  return type ? locate(stripe, { type, subjectId: id }, now) : [];
+}
+
+async function byEmail(
+  stripe: Stripe,
+  typed: string,
+  now: Date,
+): Promise<Located[]> {
+  const found: Located[] = [];
+  // Stripe compares addresses letter for letter.
+  for (const email of new Set([typed, typed.toLowerCase()])) {
+    const sessions = await stripe.checkout.sessions.list({
+      customer_details: { email },
+      status: 'complete',
+      ...NEWEST,
+    });
+    found.push(...sessions.data.map(orderOfSession));
+    for (const { id: customer } of (await stripe.customers.list({ email, ...NEWEST })).data) {
+      for (const invoice of (await stripe.invoices.list({ customer, ...NEWEST })).data)
+        found.push(await orderOfInvoice(stripe, invoice, now));
+    }
+  }
+  return found;
+}

@@ -1,0 +1,116 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Members } from '../accounts/members.js';
+import { Deliveries } from '../deliveries/deliveries.js';
+import { LINK_LIFETIME, LinkSecrets } from '../keys/link-secrets.js';
+import { Clock, DAY, iso } from '../platform/clock.js';
+import { Database, lock, type SignInLink, type Transaction } from '../platform/database/database.js';
+import { Problem } from '../platform/http/problem.js';
+import { newId } from '../platform/ids.js';
+import { Backlog } from '../platform/work/backlog.js';
+import { workId } from '../platform/work/work-kind.js';
+import { Workers } from '../platform/work/workers.js';
+
+export type Visitor = Pick<SignInLink, 'accountId' | 'site' | 'emailKey'>;
+
+/** A link lasts as long as the first limit's period, so whoever uses up an address's links leaves it working ones. */
+const MOST_WHILE_VALID = 3;
+const MOST_A_DAY = 10;
+
+@Injectable()
+export class SignInLinks implements OnModuleInit {
+  constructor(
+    private readonly database: Database,
+    private readonly members: Members,
+    private readonly secrets: LinkSecrets,
+    private readonly deliveries: Deliveries,
+    private readonly backlog: Backlog,
+    private readonly workers: Workers,
+    private readonly clock: Clock,
+  ) {}
+
+  onModuleInit(): void {
+    this.workers.handle('link', { concurrency: 2, run: ({ subjectId }) => this.mail(subjectId) });
+  }
+
+  /** Does the same for every address, so that not even its timing tells whether one is known. A worker decides that. */
+  async request(visitor: Visitor): Promise<void> {
+    await this.database.transaction(async (tx) => {
+      await lock(tx, `links of ${visitor.emailKey}`);
+      const today = await tx.signInLink.findMany({
+        where: { ...visitor, createdAt: { gt: this.clock.after(-DAY) } },
+      });
+      const waiting = today.filter(
+        ({ usedAt, createdAt }) => !usedAt && createdAt > this.clock.after(-LINK_LIFETIME),
+      );
+      // A link that was used was wanted, so only unused ones count as a flood.
+      if (waiting.length >= MOST_WHILE_VALID || today.filter(({ usedAt }) => !usedAt).length >= MOST_A_DAY)
+        return;
+      await this.send(tx, visitor);
+    });
+  }
+
+  async send(tx: Transaction, visitor: Visitor): Promise<void> {
+    const { id } = await this.create(tx, visitor);
+    await this.backlog.request(tx, 'link', { accountId: visitor.accountId, subjectId: id });
+  }
+
+  create(tx: Transaction, visitor: Visitor): Promise<SignInLink> {
+    return tx.signInLink.create({ data: { id: newId('lnk'), ...visitor, createdAt: this.clock.now() } });
+  }
+
+  /** One statement, so of two uses at once only one succeeds. */
+  async use(site: Visitor['site'], token: string): Promise<Visitor> {
+    const [link] = await this.database.signInLink.updateManyAndReturn({
+      where: {
+        id: this.secrets.idOf(token) ?? '',
+        site,
+        usedAt: null,
+        createdAt: { gt: this.clock.after(-LINK_LIFETIME) },
+      },
+      data: { usedAt: this.clock.now() },
+    });
+    if (!link) throw new Problem(410, 'This link has been used or has expired. Ask for a new one.');
+    return link;
+  }
+
+  private async mail(id: string): Promise<undefined> {
+    await this.forgetOld();
+    const link = await this.database.signInLink.findUnique({ where: { id } });
+    const email = link && (await this.knownAddress(link));
+    if (!link || !email) return;
+    const message = {
+      kind: 'sign_in',
+      linkId: id,
+      site: link.site,
+      expiresAt: iso(link.createdAt.getTime() + LINK_LIFETIME),
+    } as const;
+    await this.database.transaction((tx) =>
+      this.deliveries.request(tx, link.accountId, [
+        { operationKey: `sign-in:${id}`, to: { email, name: null }, message },
+      ]),
+    );
+  }
+
+  private async knownAddress({ accountId, site, emailKey }: Visitor): Promise<string | null | undefined> {
+    if (site === 'console') return (await this.members.find(accountId, emailKey))?.email;
+    return (
+      await this.database.license.findFirst({ where: { accountId, emailKey }, select: { email: true } })
+    )?.email;
+  }
+
+  /** Strangers' addresses are kept no longer than the limits need them. */
+  private async forgetOld(): Promise<void> {
+    const old = await this.database.signInLink.findMany({
+      where: { createdAt: { lt: this.clock.after(-DAY) } },
+      take: 100,
+    });
+    if (old.length === 0) return;
+    await this.database.transaction(async (tx) => {
+      await tx.signInLink.deleteMany({ where: { id: { in: old.map(({ id }) => id) } } });
+      await this.backlog.forget(
+        tx,
+        old.map(({ id }) => workId('link', id)),
+      );
+    });
+  }
+}

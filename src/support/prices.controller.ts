@@ -1,0 +1,76 @@
+import { Body, Controller, Get, Post } from '@nestjs/common';
+import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { Connections } from '../accounts/connections.js';
+import { Caller, type Staff } from '../accounts/staff.js';
+import { Database } from '../platform/database/database.js';
+import { Allow } from '../platform/http/access.js';
+import { idField } from '../platform/http/fields.js';
+import { type Page, pageOf } from '../platform/http/page.js';
+import { Answers } from '../platform/http/route.js';
+import { asProblem, Providers } from '../providers/providers.js';
+import { priceField } from './plans.controller.js';
+
+const priceView = z
+  .object({ id: z.string(), description: z.string(), planIds: z.array(z.string()), unlicensed: z.boolean() })
+  .meta({ id: 'Price' });
+
+const previewRequest = z.strictObject({ productId: idField, prices: z.array(priceField).max(200) });
+const previewView = z
+  .object({
+    orders: z.int().describe('Past orders that would get a license for the product.'),
+    mailed: z.int().describe('Those among them that are paid up, whose buyers would be mailed a key.'),
+  })
+  .meta({ id: 'MappingPreview' });
+
+@ApiTags('Catalog')
+@ApiBearerAuth()
+@Allow('owner')
+@Controller('v1/prices')
+export class PricesController {
+  constructor(
+    private readonly database: Database,
+    private readonly connections: Connections,
+    private readonly providers: Providers,
+  ) {}
+
+  @Get()
+  @Answers(200, "List the provider's active prices, with what each buys", pageOf(priceView))
+  async list(@Caller() { accountId }: Staff): Promise<Page<z.output<typeof priceView>>> {
+    const prices = await asProblem(
+      this.providers.client(await this.connections.required(accountId)).prices(),
+    );
+    const plans = await this.database.plan.findMany({
+      where: { accountId, archivedAt: null, product: { archivedAt: null } },
+    });
+    const unlicensed = new Set(
+      (await this.database.unlicensedPrice.findMany({ where: { accountId } })).map(({ price }) => price),
+    );
+    const data = prices.map(({ id, description }) => ({
+      id,
+      description,
+      planIds: plans.filter((plan) => plan.prices.includes(id)).map((plan) => plan.id),
+      unlicensed: unlicensed.has(id),
+    }));
+    return { data, nextCursor: null };
+  }
+
+  @Post('preview')
+  @Answers(200, 'Count the past orders that putting these prices on a plan would issue', previewView)
+  async preview(
+    @Caller() { accountId }: Staff,
+    @Body({ schema: previewRequest }) { productId, prices }: z.output<typeof previewRequest>,
+  ): Promise<z.output<typeof previewView>> {
+    const where = {
+      accountId,
+      issuable: true,
+      connection: { retiredAt: null },
+      prices: { hasSome: prices },
+      grants: { none: { productId } },
+    };
+    return {
+      orders: await this.database.order.count({ where }),
+      mailed: await this.database.order.count({ where: { ...where, entitled: true } }),
+    };
+  }
+}

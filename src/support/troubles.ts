@@ -1,0 +1,149 @@
+import { z } from 'zod';
+import type { MachineView } from '../activations/machine-view.js';
+import type { Step } from './trace.js';
+import type { LicenseView, OrderView } from './views.js';
+
+const REMEDIES = [
+  'resend',
+  'correct_address',
+  'replay',
+  'sync',
+  'free_seat',
+  'extend',
+  'reinstate',
+  'keep',
+  'map_price',
+  'backfill',
+  'attach',
+] as const;
+
+export const troubleView = z
+  .object({
+    text: z.string(),
+    remedy: z.enum(REMEDIES),
+    subjectId: z.string().describe('The license, order, event or price that the remedy is for.'),
+  })
+  .meta({ id: 'Trouble' });
+export type Trouble = z.output<typeof troubleView>;
+
+export interface Facts {
+  licenses: (LicenseView & {
+    machines: MachineView[];
+    lastKeyEmail: { status: string; answer: string | null } | null;
+  })[];
+  orders: OrderView[];
+  steps: Step[];
+  /** The last error of each order's or event's work that is failing, by that order's or event's id. */
+  failures: Map<string, string>;
+}
+
+/** What is wrong for one buyer, in words for someone who is not a programmer, each with what to do. */
+export function troublesOf({ licenses, orders, steps, failures }: Facts): Trouble[] {
+  const events = steps.flatMap((step) => (step.kind === 'webhook' ? [step.event] : []));
+  return [
+    ...events.flatMap(({ id, outcome }): Trouble[] => {
+      const failure = outcome === 'received' && failures.get(id);
+      return failure
+        ? [
+            {
+              text: `We heard of a payment, but could not read it. ${failure}`,
+              remedy: 'replay',
+              subjectId: id,
+            },
+          ]
+        : [];
+    }),
+    ...orders.flatMap((order) => orderTroubles(order, failures.get(order.id))),
+    ...licenses.flatMap(licenseTroubles),
+  ];
+}
+
+function orderTroubles(order: OrderView, failure: string | undefined): Trouble[] {
+  const subjectId = order.id;
+  if (failure)
+    return [
+      {
+        text: `This order could not be fetched, so it may be out of date. ${failure}`,
+        remedy: 'sync',
+        subjectId,
+      },
+    ];
+  if (order.payment?.state !== 'active' && order.payment?.state !== 'past_due') return [];
+  if (order.beforeStartDate)
+    return [
+      {
+        text: 'This order was paid before Keyonce was connected, so it has no license.',
+        remedy: 'backfill',
+        subjectId,
+      },
+    ];
+  return [
+    ...order.unmappedPrices.map((price): Trouble => {
+      const bought = order.lines.find((line) => line.price === price)?.description ?? price;
+      return {
+        text: `They paid for ${bought}, but its price is on no plan, so it has no license.`,
+        remedy: 'map_price',
+        subjectId: price,
+      };
+    }),
+    ...order.unmatchedRenewals.map((): Trouble => ({
+      text: 'They paid for a renewal, but we cannot tell which license it is for.',
+      remedy: 'attach',
+      subjectId,
+    })),
+  ];
+}
+
+function licenseTroubles(license: Facts['licenses'][number]): Trouble[] {
+  const { id: subjectId, product, status, cause, explanation, seats, machines, orderId } = license;
+  const one = (text: string, remedy: Trouble['remedy'], id = subjectId): Trouble[] => [
+    { text, remedy, subjectId: id },
+  ];
+  const stopped = `Their ${product} license does not work. ${explanation}`;
+
+  if (license.hold) return one(stopped, 'reinstate');
+  if (cause === 'refunded') return one(stopped, 'keep');
+  if (status === 'pending' || cause.startsWith('chargeback') || cause === 'payment_failed')
+    return orderId ? one(stopped, 'sync', orderId) : [];
+  if (status === 'suspended' || status === 'canceled') return one(stopped, 'extend');
+  return [
+    ...keyTroubles(license).map((trouble) => ({ ...trouble, subjectId })),
+    ...(status === 'past_due'
+      ? one(`A payment for ${product} is overdue. The license still works for now.`, 'extend')
+      : []),
+    ...(seats !== null && machines.length >= seats
+      ? one(
+          `Every seat of their ${product} license is in use, so a new machine would be refused.`,
+          'free_seat',
+        )
+      : []),
+  ];
+}
+
+function keyTroubles({
+  product,
+  email,
+  keySentAt,
+  lastKeyEmail: last,
+}: Facts['licenses'][number]): Omit<Trouble, 'subjectId'>[] {
+  if (last?.status === 'refused')
+    return [
+      {
+        text: `Their ${product} key was refused by the mail server: ${last.answer}`,
+        remedy: 'correct_address',
+      },
+    ];
+  if (last?.status === 'pending')
+    return last.answer
+      ? [{ text: `Their ${product} key has not gone out yet. ${last.answer}`, remedy: 'resend' }]
+      : [];
+  if (keySentAt) return [];
+  return [
+    email
+      ? { text: `Their ${product} key was never sent.`, remedy: 'resend' }
+      : {
+          text: `They gave no email address, so their ${product} key was not sent.`,
+          remedy: 'correct_address',
+        },
+  ];
+}
