@@ -1,5 +1,6 @@
 import 'reflect-metadata';
 import type { AddressInfo } from 'node:net';
+import { fastifyCookie } from '@fastify/cookie';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AppModule } from './app.module.js';
@@ -38,6 +39,8 @@ export async function createApp(platform: Platform): Promise<NestFastifyApplicat
     },
   );
   app.useGlobalPipes(new InputPipe()).useGlobalFilters(new ProblemFilter(platform.log));
+  // Registering loads the parser that sessions use. With no hook, other requests pay nothing for it.
+  await app.register(fastifyCookie, { hook: false });
   serveOpenApi(app);
   return app.init();
 }

@@ -1,1 +1,7 @@
-module.exports = globalThis.requireNatively('cookie', 'light-my-request');
+const cookie = globalThis.requireNatively('cookie', 'light-my-request');
+
+// Named one by one, so that an import() finds them too.
+exports.parseCookie = cookie.parseCookie;
+exports.parseSetCookie = cookie.parseSetCookie;
+exports.stringifyCookie = cookie.stringifyCookie;
+exports.stringifySetCookie = cookie.stringifySetCookie;
