@@ -19,6 +19,10 @@ export class Members {
     });
   }
 
+  async none(): Promise<boolean> {
+    return (await this.database.staffMember.count()) === 0;
+  }
+
   async get(tx: Transaction, accountId: string, id: string): Promise<StaffMember> {
     return found(await tx.staffMember.findFirst({ where: { id, accountId } }), 'staff member');
   }

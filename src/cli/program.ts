@@ -20,11 +20,15 @@ import { addReconcile } from './commands/reconcile.js';
 import { addServe } from './commands/serve.js';
 import { addSettings } from './commands/settings.js';
 import { addSigningKeys } from './commands/signing-keys.js';
+import { addStaff } from './commands/staff.js';
+import { addTokens } from './commands/tokens.js';
 import { addTrace } from './commands/trace.js';
 import { printFailure } from './terminal.js';
 
 /** In the order of the help. These import only types from the server, so that a command starts fast. */
 const API_COMMANDS = [
+  addStaff,
+  addTokens,
   addDoctor,
   addProducts,
   addPlans,
@@ -48,7 +52,7 @@ export async function run(argv: string[], demo: Demo): Promise<void> {
     .description('Turns payments into software licenses.')
     .version(VERSION)
     .option('--url <url>', 'the running server (default: KEYONCE_URL, or HOST and PORT)')
-    .option('--token <token>', 'the admin token (default: ADMIN_TOKEN)')
+    .option('--token <token>', 'the admin token or an API token (default: ADMIN_TOKEN)')
     .option('--json', 'print JSON')
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help to see the usage.');

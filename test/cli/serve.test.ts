@@ -14,6 +14,7 @@ test('a generated admin token is shown once, and works from a .env saved on Wind
   try {
     const first = await startServer(backend.env);
     await first.waitFor(() => first.output().includes('ADMIN_TOKEN='));
+    await first.waitFor(() => first.output().includes('keyonce sign-in'));
     const token = /ADMIN_TOKEN=(\S+)/.exec(first.output())![1]!;
     expect(await first.kill()).toBe(0);
     expect((await first.finished).stdout).not.toContain(token);

@@ -15,11 +15,16 @@ async function serve(): Promise<void> {
   Object.assign(process.env, environment);
   const { startServer } = await import('../../app.js');
   const { Tokens } = await import('../../accounts/tokens.js');
+  const { Members } = await import('../../accounts/members.js');
   const server = await startServer(config);
   const token = await server.app.get(Tokens).generateAdminToken();
   // On stderr, apart from the log.
   if (token)
     console.error(`\nYour admin token, shown only this once. Keep it in .env:\n\n  ADMIN_TOKEN=${token}\n`);
+  if (await server.app.get(Members).none())
+    console.error(
+      '\nNobody can open the console yet. For a link, run:\n\n  keyonce sign-in you@example.com\n',
+    );
   await signalled;
   await server.stop();
 }

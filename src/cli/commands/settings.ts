@@ -8,6 +8,7 @@ import { type Output, table } from '../terminal.js';
 interface Options {
   name?: string;
   alertEmail?: string;
+  billingUrl?: string;
   notifyPaymentProblem?: boolean;
   notifyAccessEnded?: boolean;
   eventRetentionDays?: number | 'forever';
@@ -19,6 +20,7 @@ export function addSettings(program: Command): void {
     .description("show or change the account's settings")
     .option('--name <name>', "the account's name")
     .option('--alert-email <email>', 'where new findings are mailed, or "default" for the MAIL_FROM address')
+    .option('--billing-url <url>', 'where buyers manage their billing, or "none"')
     .option('--notify-payment-problem <on|off>', 'mail the buyer when a payment problem starts', onOrOff)
     .option('--notify-access-ended <on|off>', 'mail the buyer when access ends', onOrOff)
     .option('--event-retention-days <days>', 'how long webhooks are kept, or "forever"', (value) =>
@@ -33,13 +35,14 @@ function onOrOff(value: string): boolean {
 }
 
 async function settings(api: ApiClient, options: Options): Promise<Output> {
-  const { alertEmail, eventRetentionDays } = options;
+  const { alertEmail, billingUrl, eventRetentionDays } = options;
   const current =
     Object.keys(options).length === 0
       ? await api.call<SettingsView>('GET', '/v1/settings')
       : await api.call<SettingsView>('PATCH', '/v1/settings', {
           ...options,
           alertEmail: alertEmail === 'default' ? null : alertEmail,
+          billingUrl: billingUrl === 'none' ? null : billingUrl,
           eventRetentionDays: eventRetentionDays === 'forever' ? null : eventRetentionDays,
         });
   return {
@@ -47,6 +50,7 @@ async function settings(api: ApiClient, options: Options): Promise<Output> {
     lines: table([
       ['name', current.name],
       ['alert-email', current.alertEmail ?? 'default (the MAIL_FROM address)'],
+      ['billing-url', current.billingUrl ?? 'none'],
       ['notify-payment-problem', current.notifyPaymentProblem ? 'on' : 'off'],
       ['notify-access-ended', current.notifyAccessEnded ? 'on' : 'off'],
       ['event-retention-days', current.eventRetentionDays ?? 'forever'],

@@ -1,0 +1,89 @@
+import { type Command, Option } from 'commander';
+import { emailKey } from '../../platform/text.js';
+import type { MemberView } from '../../sign-in/staff.controller.js';
+import { overApi } from '../action.js';
+import { type ApiClient, path } from '../api-client.js';
+import { CommandError } from '../command-error.js';
+import { type Output, table, when } from '../terminal.js';
+
+export function roleOption(): Option {
+  return new Option('--role <role>', 'what they may do')
+    .choices(['viewer', 'support', 'owner'])
+    .makeOptionMandatory();
+}
+
+export function addStaff(program: Command): void {
+  program
+    .command('sign-in <email>')
+    .description('print a link to the console; a new address joins the staff as an owner')
+    .action(overApi(signIn));
+  const staff = program.command('staff').description('list, add, change or remove those who use the console');
+  staff.command('list', { isDefault: true }).description('list the staff').action(overApi(list));
+  staff
+    .command('add <email>')
+    .description('add someone, and mail them a link')
+    .addOption(roleOption())
+    .action(overApi(add));
+  staff
+    .command('change <email>')
+    .description("change someone's role")
+    .addOption(roleOption())
+    .action(overApi(change));
+  staff
+    .command('remove <email>')
+    .description('remove someone, and end their sessions')
+    .action(overApi(remove));
+}
+
+async function find(api: ApiClient, email: string): Promise<MemberView | undefined> {
+  const members = await api.list<MemberView>('/v1/staff');
+  return members.find((member) => emailKey(member.email) === emailKey(email.trim()));
+}
+
+async function routeOf(api: ApiClient, email: string): Promise<string> {
+  const member = await find(api, email);
+  if (!member) throw new CommandError(`${email} is not on the staff. keyonce staff lists those who are.`);
+  return path`/v1/staff/${member.id}`;
+}
+
+async function signIn(api: ApiClient, email: string): Promise<Output> {
+  // Asked first, so that a refusal leaves no new owner behind.
+  const { role } = await api.call<{ role: string }>('GET', '/v1/console/session');
+  if (role !== 'operator')
+    throw new CommandError("Only the server's ADMIN_TOKEN can print a link. keyonce staff add mails one.");
+  const member =
+    (await find(api, email)) ??
+    (await api.call<MemberView>('POST', '/v1/staff', { email, role: 'owner', invite: false }));
+  const { url } = await api.call<{ url: string }>('POST', path`/v1/staff/${member.id}/sign-in-link`);
+  return {
+    json: { ...member, url },
+    lines: [`This link signs in ${member.email} (${member.role}). It works once, for an hour.`, url],
+  };
+}
+
+async function list(api: ApiClient): Promise<Output> {
+  const members = await api.list<MemberView>('/v1/staff');
+  const rows = members.map(({ email, role, createdAt }) => [email, role, when(createdAt)]);
+  return {
+    json: members,
+    lines:
+      rows.length > 0
+        ? table([['EMAIL', 'ROLE', 'ADDED'], ...rows])
+        : ['No staff yet. Run keyonce sign-in <email>.'],
+  };
+}
+
+async function add(api: ApiClient, email: string, { role }: { role: string }): Promise<Output> {
+  const member = await api.call<MemberView>('POST', '/v1/staff', { email, role });
+  return { json: member, lines: [`Added ${member.email} (${member.role}). A link will be mailed to them.`] };
+}
+
+async function change(api: ApiClient, email: string, { role }: { role: string }): Promise<Output> {
+  const member = await api.call<MemberView>('PATCH', await routeOf(api, email), { role });
+  return { json: member, lines: [`${member.email} now has the ${member.role} role.`] };
+}
+
+async function remove(api: ApiClient, email: string): Promise<Output> {
+  const member = await api.call<MemberView>('DELETE', await routeOf(api, email));
+  return { json: member, lines: [`Removed ${member.email}. Any API tokens that they made still work.`] };
+}
