@@ -28,6 +28,15 @@ const liquid = new Liquid({
   memoryLimit: 200_000,
 });
 
+const LONGEST = 20_000;
+
+/** Liquid's own limits do not count what a loop prints. */
+function fill(template: string, values: object): string {
+  const text = liquid.parseAndRenderSync(template, values) as string;
+  if (text.length > LONGEST) throw new Error(`it comes out longer than ${LONGEST} characters.`);
+  return text;
+}
+
 /** Throws if the template is broken. `blocks` names those that it placed. */
 export function render(
   { subject, body }: Template,
@@ -36,7 +45,7 @@ export function render(
   // A block's placeholder yields a mark that nobody's name could imitate, and is swapped for the block afterwards.
   const mark = randomUUID();
   const marks = Object.fromEntries(BLOCK_NAMES.map((name) => [name, `\n\n${mark}${name}\n\n`]));
-  const paragraphs = (liquid.parseAndRenderSync(body, { ...words, ...marks }) as string)
+  const paragraphs = fill(body, { ...words, ...marks })
     .split(/\r?\n\s*\n/)
     .map((text) => text.trim())
     .filter(Boolean);
@@ -54,7 +63,7 @@ export function render(
 ${pieces.map((piece) => piece.html).join('\n')}
 </div></body></html>`;
   return {
-    subject: storable(liquid.parseAndRenderSync(subject, words) as string, 900),
+    subject: storable(fill(subject, words), 900),
     text: `${pieces
       .map((piece) => piece.text)
       .filter(Boolean)

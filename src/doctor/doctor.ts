@@ -52,7 +52,8 @@ export class Doctor {
 
     const [connection] = await this.connections.current(accountId);
     if (!connection) {
-      const detail = 'Not connected. Set STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET.';
+      const detail =
+        'Not connected. Connect it in the console, or set STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET.';
       return { ...report, ok: false, checks: [...checks, { name: 'Stripe', ok: false, detail }] };
     }
     const stripe = await this.diagnose(connection, webhookUrl);

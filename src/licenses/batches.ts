@@ -42,7 +42,12 @@ export class Batches implements OnModuleInit {
       const earlier = await tx.batch.findUnique({
         where: { accountId_requestKey: { accountId, requestKey } },
       });
-      if (earlier && (earlier.planId !== request.planId || earlier.count !== request.count))
+      if (
+        earlier &&
+        (earlier.planId !== request.planId ||
+          earlier.count !== request.count ||
+          earlier.label !== request.label)
+      )
         throw new Problem(422, KEY_REUSED);
       if (earlier) return earlier;
     }

@@ -1,5 +1,5 @@
 import { Controller, Delete, Get, Param, Query } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiCookieAuth, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { type Buyer, Caller } from '../accounts/staff.js';
 import { Activations } from '../activations/activations.js';
@@ -40,6 +40,7 @@ const PARTS = {
 } satisfies Prisma.LicenseInclude;
 
 @ApiTags('Buyer')
+@ApiCookieAuth()
 @Allow('buyer')
 @Controller('v1/portal/licenses')
 export class PortalController {

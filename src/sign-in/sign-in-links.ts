@@ -3,7 +3,7 @@ import { Members } from '../accounts/members.js';
 import { Deliveries } from '../deliveries/deliveries.js';
 import { LINK_LIFETIME, LinkSecrets } from '../keys/link-secrets.js';
 import { Clock, DAY, iso } from '../platform/clock.js';
-import { Database, lock, type SignInLink, type Transaction } from '../platform/database/database.js';
+import { Database, type SignInLink, type Transaction } from '../platform/database/database.js';
 import { Problem } from '../platform/http/problem.js';
 import { newId } from '../platform/ids.js';
 import { Backlog } from '../platform/work/backlog.js';
@@ -34,19 +34,7 @@ export class SignInLinks implements OnModuleInit {
 
   /** Does the same for every address, so that not even its timing tells whether one is known. A worker decides that. */
   async request(visitor: Visitor): Promise<void> {
-    await this.database.transaction(async (tx) => {
-      await lock(tx, `links of ${visitor.emailKey}`);
-      const today = await tx.signInLink.findMany({
-        where: { ...visitor, createdAt: { gt: this.clock.after(-DAY) } },
-      });
-      const waiting = today.filter(
-        ({ usedAt, createdAt }) => !usedAt && createdAt > this.clock.after(-LINK_LIFETIME),
-      );
-      // A link that was used was wanted, so only unused ones count as a flood.
-      if (waiting.length >= MOST_WHILE_VALID || today.filter(({ usedAt }) => !usedAt).length >= MOST_A_DAY)
-        return;
-      await this.send(tx, visitor);
-    });
+    await this.database.transaction((tx) => this.send(tx, visitor));
   }
 
   async send(tx: Transaction, visitor: Visitor): Promise<void> {
@@ -69,15 +57,21 @@ export class SignInLinks implements OnModuleInit {
       },
       data: { usedAt: this.clock.now() },
     });
-    if (!link) throw new Problem(410, 'This link has been used or has expired. Ask for a new one.');
+    if (!link || (await this.outlivedItsMember(link)))
+      throw new Problem(410, 'This link has been used or has expired. Ask for a new one.');
     return link;
   }
 
   private async mail(id: string): Promise<undefined> {
     await this.forgetOld();
     const link = await this.database.signInLink.findUnique({ where: { id } });
-    const email = link && (await this.knownAddress(link));
-    if (!link || !email) return;
+    if (!link) return;
+    const email = await this.knownAddress(link);
+    if (!email || (await this.floods(link))) {
+      // A link that is not mailed must not count against the address, which may be a buyer's a minute later.
+      await this.database.signInLink.update({ where: { id }, data: { emailKey: '' } });
+      return;
+    }
     const message = {
       kind: 'sign_in',
       linkId: id,
@@ -91,6 +85,29 @@ export class SignInLinks implements OnModuleInit {
     );
   }
 
+  /** Only earlier links count, so workers need no lock. One that was used was wanted, and is no flood. */
+  private async floods({ id, accountId, site, emailKey }: SignInLink): Promise<boolean> {
+    const unusedWithin = (period: number): Promise<number> =>
+      this.database.signInLink.count({
+        where: {
+          accountId,
+          site,
+          emailKey,
+          id: { lt: id },
+          usedAt: null,
+          createdAt: { gt: this.clock.after(-period) },
+        },
+      });
+    return (await unusedWithin(LINK_LIFETIME)) >= MOST_WHILE_VALID || (await unusedWithin(DAY)) >= MOST_A_DAY;
+  }
+
+  /** Removing someone ends their links, even if the address is added again. */
+  private async outlivedItsMember({ accountId, site, emailKey, createdAt }: SignInLink): Promise<boolean> {
+    if (site !== 'console') return false;
+    const member = await this.members.find(accountId, emailKey);
+    return !member || member.createdAt > createdAt;
+  }
+
   private async knownAddress({ accountId, site, emailKey }: Visitor): Promise<string | null | undefined> {
     if (site === 'console') return (await this.members.find(accountId, emailKey))?.email;
     return (
@@ -98,7 +115,7 @@ export class SignInLinks implements OnModuleInit {
     )?.email;
   }
 
-  /** Strangers' addresses are kept no longer than the limits need them. */
+  /** Links are kept no longer than the limits need them. */
   private async forgetOld(): Promise<void> {
     const old = await this.database.signInLink.findMany({
       where: { createdAt: { lt: this.clock.after(-DAY) } },

@@ -1,5 +1,5 @@
 import { Body, Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
-import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { ApiBearerAuth, ApiCookieAuth, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Accounts } from '../accounts/accounts.js';
@@ -96,6 +96,7 @@ export class SignInController {
 
   @Get('portal/session')
   @Allow('buyer')
+  @ApiCookieAuth()
   @Answers(200, 'Say which buyer is signed in', buyerSessionView)
   async buyer(
     @Caller() { accountId, emailKey: email }: Buyer,
@@ -107,6 +108,7 @@ export class SignInController {
 
   @Delete('portal/session')
   @Allow('buyer')
+  @ApiCookieAuth()
   @Answers(200, 'Sign out of the portal', done)
   async leavePortal(@Res({ passthrough: true }) reply: FastifyReply): Promise<Done> {
     await this.sessions.end(reply, 'portal');

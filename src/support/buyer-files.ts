@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Activations } from '../activations/activations.js';
 import { machineView, viewMachines } from '../activations/machine-view.js';
+import { Mailer } from '../deliveries/mailer.js';
 import { Keys } from '../keys/keys.js';
 import { Database, type Prisma } from '../platform/database/database.js';
 import { found } from '../platform/http/problem.js';
@@ -30,6 +31,7 @@ export class BuyerFiles {
     private readonly trace: Trace,
     private readonly activations: Activations,
     private readonly keys: Keys,
+    private readonly mailer: Mailer,
   ) {}
 
   async open(accountId: string, id: string): Promise<BuyerView> {
@@ -68,7 +70,7 @@ export class BuyerFiles {
       ...story,
       email: person[0]?.email ?? emailKey,
       name: person.find(({ name }) => name)?.name ?? null,
-      troubles: troublesOf({ ...story, licenses, failures }),
+      troubles: troublesOf({ ...story, licenses, failures, canMail: this.mailer.configured }),
       licenses: licenses.map(({ lastKeyEmail: _, ...license }) => license),
     };
   }

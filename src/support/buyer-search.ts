@@ -30,6 +30,11 @@ const ORDERS = sql`SELECT id, email, "emailKey", name, 'order' AS found, "create
 const EVENTS = sql`SELECT id, "emailKey" AS email, "emailKey", NULL AS name, 'event' AS found, "receivedAt" AS at FROM "PaymentEvent"`;
 const FURTHEST_FIRST = ['license', 'order', 'event'];
 
+/** What was meant by text pasted from a mail program, such as "A Buyer <buyer@example.com>". */
+export function unwrapped(typed: string): string {
+  return (/<([^<>\s]+@[^<>\s]+)>/.exec(typed)?.[1] ?? typed).replace(/^mailto:|\p{Cf}/giu, '').trim();
+}
+
 /** The console's one search box. */
 @Injectable()
 export class BuyerSearch {
@@ -39,9 +44,7 @@ export class BuyerSearch {
   ) {}
 
   /** What matches exactly, or else what holds the text as part of an email or a name. */
-  async find(accountId: string, typed: string): Promise<Match[]> {
-    // As pasted from a mail program: "A Buyer <buyer@example.com>".
-    const text = (/<([^<>\s]+@[^<>\s]+)>/.exec(typed)?.[1] ?? typed).replace(/^mailto:|\p{Cf}/giu, '').trim();
+  async find(accountId: string, text: string): Promise<Match[]> {
     const exact = await this.exactly(accountId, text);
     const hits = exact.length > 0 || text.length < SHORTEST_PART ? exact : await this.partly(accountId, text);
 

@@ -12,7 +12,7 @@ import { Answers } from '../platform/http/route.js';
 import { withoutKeys } from '../keys/key-format.js';
 import { asProblem, Providers } from '../providers/providers.js';
 import { BuyerFiles, buyerView, type BuyerView } from './buyer-files.js';
-import { BuyerSearch, type Match, matchView, SHOWN } from './buyer-search.js';
+import { BuyerSearch, type Match, matchView, SHOWN, unwrapped } from './buyer-search.js';
 
 const searchRequest = z.strictObject({
   query: z
@@ -20,6 +20,7 @@ const searchRequest = z.strictObject({
     .trim()
     .min(1)
     .max(500)
+    .overwrite(unwrapped)
     .describe("Part of an email or a name, a key or its last five characters, a receipt's number, or an id."),
 });
 type SearchRequest = z.output<typeof searchRequest>;

@@ -53,13 +53,13 @@ export class OverviewController {
     const today = Math.floor(this.clock.now().getTime() / DAY) * DAY;
     const start = new Date(today - (DAYS - 1) * DAY);
     const rows = await this.database.$queryRaw<{ day: string; name: string; value: number }[]>`
-      SELECT "createdAt"::date::text AS day, 'licenses' AS name, count(*)::int AS value
+      SELECT ("createdAt" AT TIME ZONE 'UTC')::date::text AS day, 'licenses' AS name, count(*)::int AS value
       FROM "License" WHERE "accountId" = ${accountId} AND "createdAt" >= ${start} GROUP BY 1
       UNION ALL
-      SELECT "createdAt"::date::text, CASE status WHEN 'sent' THEN 'emailsSent' ELSE 'emailsNotSent' END, count(*)::int
+      SELECT ("createdAt" AT TIME ZONE 'UTC')::date::text, CASE status WHEN 'sent' THEN 'emailsSent' ELSE 'emailsNotSent' END, count(*)::int
       FROM "Delivery" WHERE "accountId" = ${accountId} AND "createdAt" >= ${start} AND status <> 'skipped' GROUP BY 1, 2
       UNION ALL
-      SELECT "from"::date::text, name, sum(value)::int
+      SELECT ("from" AT TIME ZONE 'UTC')::date::text, name, sum(value)::int
       FROM "WebhookTally", LATERAL (VALUES ('webhooksAccepted', accepted), ('webhooksFailed', failed)) AS counted(name, value)
       WHERE "accountId" = ${accountId} AND "from" >= ${start} GROUP BY 1, 2`;
     const days = Array.from({ length: DAYS }, (_, index) => {

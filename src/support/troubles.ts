@@ -35,10 +35,11 @@ export interface Facts {
   steps: Step[];
   /** The last error of each order's or event's work that is failing, by that order's or event's id. */
   failures: Map<string, string>;
+  canMail: boolean;
 }
 
 /** What is wrong for one buyer, in words for someone who is not a programmer, each with what to do. */
-export function troublesOf({ licenses, orders, steps, failures }: Facts): Trouble[] {
+export function troublesOf({ licenses, orders, steps, failures, canMail }: Facts): Trouble[] {
   const events = steps.flatMap((step) => (step.kind === 'webhook' ? [step.event] : []));
   return [
     ...events.flatMap(({ id, outcome }): Trouble[] => {
@@ -54,7 +55,7 @@ export function troublesOf({ licenses, orders, steps, failures }: Facts): Troubl
         : [];
     }),
     ...orders.flatMap((order) => orderTroubles(order, failures.get(order.id))),
-    ...licenses.flatMap(licenseTroubles),
+    ...licenses.flatMap((license) => licenseTroubles(license, canMail)),
   ];
 }
 
@@ -94,7 +95,7 @@ function orderTroubles(order: OrderView, failure: string | undefined): Trouble[]
   ];
 }
 
-function licenseTroubles(license: Facts['licenses'][number]): Trouble[] {
+function licenseTroubles(license: Facts['licenses'][number], canMail: boolean): Trouble[] {
   const { id: subjectId, product, status, cause, explanation, seats, machines, orderId } = license;
   const one = (text: string, remedy: Trouble['remedy'], id = subjectId): Trouble[] => [
     { text, remedy, subjectId: id },
@@ -107,7 +108,7 @@ function licenseTroubles(license: Facts['licenses'][number]): Trouble[] {
     return orderId ? one(stopped, 'sync', orderId) : [];
   if (status === 'suspended' || status === 'canceled') return one(stopped, 'extend');
   return [
-    ...keyTroubles(license).map((trouble) => ({ ...trouble, subjectId })),
+    ...keyTroubles(license, canMail).map((trouble) => ({ ...trouble, subjectId })),
     ...(status === 'past_due'
       ? one(`A payment for ${product} is overdue. The license still works for now.`, 'extend')
       : []),
@@ -120,12 +121,10 @@ function licenseTroubles(license: Facts['licenses'][number]): Trouble[] {
   ];
 }
 
-function keyTroubles({
-  product,
-  email,
-  keySentAt,
-  lastKeyEmail: last,
-}: Facts['licenses'][number]): Omit<Trouble, 'subjectId'>[] {
+function keyTroubles(
+  { product, email, keySentAt, lastKeyEmail: last }: Facts['licenses'][number],
+  canMail: boolean,
+): Omit<Trouble, 'subjectId'>[] {
   if (last?.status === 'refused')
     return [
       {
@@ -133,10 +132,10 @@ function keyTroubles({
         remedy: 'correct_address',
       },
     ];
-  if (last?.status === 'pending')
-    return last.answer
-      ? [{ text: `Their ${product} key has not gone out yet. ${last.answer}`, remedy: 'resend' }]
-      : [];
+  if (last?.status === 'pending') {
+    const why = canMail ? last.answer : 'No mail server is set. It goes out once SMTP_URL and MAIL_FROM are.';
+    return why ? [{ text: `Their ${product} key has not gone out yet. ${why}`, remedy: 'resend' }] : [];
+  }
   if (keySentAt) return [];
   return [
     email

@@ -1,9 +1,11 @@
 import { ADMIN_TOKEN, type Answer } from '../harness/api.js';
 import { openConnection } from '../harness/raw-http.js';
 import { useShop } from '../harness/shop.js';
+import { Visitor } from '../harness/visitor.js';
 
-// The routes come from the OpenAPI document, so a new one is tested without being added here.
+// The routes come from the OpenAPI document, so a new one fails until it is listed here.
 
+const SIGN_IN_ROUTES = ['POST /v1/sessions', 'POST /v1/sign-in-links'];
 const OPEN_ROUTES = [
   'GET /health/live',
   'GET /health/ready',
@@ -20,7 +22,103 @@ const OPEN_ROUTES = [
   'POST /v1/trials',
   'POST /webhooks/stripe',
   'POST /webhooks/{provider}/{connectionId}',
+  ...SIGN_IN_ROUTES,
+].sort();
+const BUYER_ROUTES = [
+  'GET /v1/portal/session',
+  'GET /v1/portal/licenses',
+  'DELETE /v1/portal/licenses/{id}/machines/{machineId}',
+  'DELETE /v1/portal/session',
 ];
+
+/** What each role may do beyond the one before it. */
+const STAFF_ROUTES = {
+  viewer: [
+    'GET /metrics',
+    'GET /v1/audit-log',
+    'GET /v1/buyers/{id}',
+    'POST /v1/buyers/search',
+    'GET /v1/console/session',
+    'DELETE /v1/console/session',
+    'GET /v1/events',
+    'GET /v1/findings',
+    'GET /v1/licenses',
+    'GET /v1/licenses/{id}',
+    'GET /v1/licenses/{id}/machines',
+    'GET /v1/orders',
+    'GET /v1/orders/{id}',
+    'GET /v1/orders/{id}/trace',
+    'GET /v1/overview',
+    'GET /v1/plans',
+    'GET /v1/plans/{id}',
+    'GET /v1/products',
+    'GET /v1/products/{id}',
+    'GET /v1/reconciliations',
+    'GET /v1/reconciliations/{id}',
+    'GET /v1/reconciliations/{id}/differences',
+    'POST /v1/search',
+    'GET /v1/unlicensed-prices',
+  ],
+  support: [
+    'POST /v1/buyers/look-up',
+    'POST /v1/events/{id}/replay',
+    'POST /v1/licenses/{id}/extend',
+    'POST /v1/licenses/{id}/machines/air-gap',
+    'POST /v1/licenses/{id}/reinstate',
+    'POST /v1/licenses/{id}/replace-key',
+    'POST /v1/licenses/{id}/resend',
+    'POST /v1/licenses/{id}/reveal',
+    'POST /v1/licenses/{id}/suspend',
+    'DELETE /v1/licenses/{id}/machines/{machineId}',
+    'POST /v1/orders/{id}/attach',
+    'POST /v1/orders/{id}/sync',
+    'POST /v1/reconciliations',
+    'POST /v1/work/{id}/retry',
+  ],
+  owner: [
+    'GET /v1/batches',
+    'POST /v1/batches',
+    'GET /v1/batches/{id}',
+    'GET /v1/batches/{id}/keys',
+    'GET /v1/connections/stripe',
+    'PUT /v1/connections/stripe',
+    'GET /v1/doctor',
+    'GET /v1/events/{id}',
+    'POST /v1/licenses',
+    'POST /v1/licenses/{id}/keep',
+    'POST /v1/licenses/{id}/revoke',
+    'POST /v1/licenses/{id}/seats',
+    'POST /v1/licenses/{id}/transfer',
+    'POST /v1/orders/{id}/backfill',
+    'POST /v1/plans',
+    'PATCH /v1/plans/{id}',
+    'DELETE /v1/plans/{id}',
+    'GET /v1/prices',
+    'POST /v1/prices/preview',
+    'POST /v1/products',
+    'PATCH /v1/products/{id}',
+    'DELETE /v1/products/{id}',
+    'POST /v1/products/{id}/signing-keys',
+    'DELETE /v1/products/{id}/signing-keys/{keyId}',
+    'GET /v1/settings',
+    'PATCH /v1/settings',
+    'GET /v1/staff',
+    'POST /v1/staff',
+    'PATCH /v1/staff/{id}',
+    'DELETE /v1/staff/{id}',
+    'GET /v1/templates',
+    'PUT /v1/templates/{kind}',
+    'DELETE /v1/templates/{kind}',
+    'POST /v1/templates/{kind}/preview',
+    'POST /v1/templates/{kind}/test',
+    'GET /v1/tokens',
+    'POST /v1/tokens',
+    'DELETE /v1/tokens/{id}',
+    'PUT /v1/unlicensed-prices/{id}',
+    'DELETE /v1/unlicensed-prices/{id}',
+  ],
+  operator: ['POST /v1/staff/{id}/sign-in-link'],
+};
 
 const shop = useShop();
 let document: any;
@@ -49,23 +147,65 @@ beforeAll(async () => {
   );
 });
 
-describe('tokens', () => {
+describe('who may call what', () => {
+  /** The routes that let a caller past the guard. Bad JSON would be refused before it, so the body is `[]`. */
+  async function admitted(headers: Record<string, string>) {
+    const names = [];
+    const signsOut = ({ name }: { name: string }) => Number(/^DELETE .*session$/.test(name));
+    for (const { name, method, path } of routes.toSorted((a, b) => signsOut(a) - signsOut(b))) {
+      const { status } = await shop.app.call(
+        method,
+        filled(path),
+        method === 'GET' ? undefined : [],
+        headers,
+      );
+      expect([name, status < 500]).toEqual([name, true]);
+      if (status !== 401 && status !== 403) names.push(name);
+    }
+    return names.sort();
+  }
+
+  function routesOf(role: keyof typeof STAFF_ROUTES) {
+    const upTo = Object.keys(STAFF_ROUTES).indexOf(role) + 1;
+    return [...OPEN_ROUTES, ...Object.values(STAFF_ROUTES).slice(0, upTo).flat()].sort();
+  }
+
+  test('every route is listed, once', () => {
+    expect(routes.map(({ name }) => name).sort()).toEqual([...routesOf('operator'), ...BUYER_ROUTES].sort());
+  });
+
   test.each([undefined, 'Bearer', 'Bearer wrong', `Bearer ${ADMIN_TOKEN}x`, `Basic ${ADMIN_TOKEN}`])(
     'with the authorization %s, only the open routes answer',
     async (authorization) => {
-      const answered = [];
-      for (const { name, method, path } of routes) {
-        const answer = await shop.app.call(
-          method,
-          filled(path),
-          undefined,
-          authorization ? { authorization } : {},
-        );
-        if (answer.status !== 401) answered.push(name);
-      }
-      expect(answered.sort()).toEqual(OPEN_ROUTES);
+      expect(await admitted(authorization ? { authorization } : {})).toEqual(OPEN_ROUTES);
     },
   );
+
+  test("a buyer reaches the portal, and no staff route even under the console's cookie name", async () => {
+    const { headers, cookie } = await Visitor.buyer(shop, (await shop.buy(await shop.offer())).email);
+    const both = `${cookie}; ${cookie.replace('portal', 'console')}`;
+
+    expect(await admitted({ ...headers, cookie: both })).toEqual([...OPEN_ROUTES, ...BUYER_ROUTES].sort());
+  });
+
+  test.each(['viewer', 'support', 'owner'] as const)('the %s role, by token and by cookie', async (role) => {
+    const { token } = await shop.api.post('/v1/tokens', { name: role, role });
+
+    expect(await admitted({ authorization: `Bearer ${token}` })).toEqual(routesOf(role));
+    expect(await admitted((await Visitor.staff(shop, role)).headers)).toEqual(routesOf(role));
+  });
+
+  test('a cookie without its CSRF token can only read', async () => {
+    const { cookie } = await Visitor.staff(shop, 'owner');
+
+    expect(await admitted({ cookie })).toEqual(
+      routesOf('owner').filter((name) => name.startsWith('GET') || OPEN_ROUTES.includes(name)),
+    );
+  });
+
+  test('the operator', async () => {
+    expect(await admitted({ authorization: `Bearer ${ADMIN_TOKEN}` })).toEqual(routesOf('operator'));
+  });
 });
 
 test('a web page on another site may call the routes for apps, and no others', async () => {
@@ -84,7 +224,9 @@ test('a web page on another site may call the routes for apps, and no others', a
     expect([name, after]).toEqual([name, before]);
     if (preflight.status === 204 && before === '*') allowed.push(name);
   }
-  expect(allowed.sort()).toEqual(OPEN_ROUTES.filter((name) => name.includes('/v1/')));
+  expect(allowed.sort()).toEqual(
+    OPEN_ROUTES.filter((name) => name.includes('/v1/') && !SIGN_IN_ROUTES.includes(name)),
+  );
 });
 
 describe('the documentation', () => {
@@ -137,6 +279,15 @@ describe('the documentation', () => {
 });
 
 describe('bad input on every route', () => {
+  let buyer: Visitor;
+  beforeAll(async () => {
+    buyer = await Visitor.buyer(shop, (await shop.buy(await shop.offer())).email);
+  });
+
+  /** As the operator and a buyer at once, so that every route lets it in. */
+  const call = (method: string, path: string, body?: unknown, headers = {}) =>
+    shop.api.call(method, path, body, { ...buyer.headers, ...headers });
+
   test.each<[string, string | Buffer, number[]]>([
     ['bad JSON', '{"name":', [400, 404]],
     ['a bare NUL', '{"name":"\0"}', [400, 404]],
@@ -144,7 +295,7 @@ describe('bad input on every route', () => {
     ['over the limit', JSON.stringify({ name: 'x'.repeat(4 * 1024 * 1024) }), [413]],
   ])('a body that is %s gets a problem', async (_, body, statuses) => {
     for (const { name, method, path } of routes.filter((route) => route.method !== 'GET'))
-      expectProblem(name, await shop.api.call(method, filled(path), body), statuses);
+      expectProblem(name, await call(method, filled(path), body), statuses);
   });
 
   test.each([
@@ -163,24 +314,20 @@ describe('bad input on every route', () => {
       const cleaned = value.startsWith('"') && /activate|air-gap/.test(path) ? 'name' : undefined;
       const fields = Object.keys(properties).filter((field) => field !== cleaned);
       for (const body of [value, ...fields.map((field) => `{${others}"${field}":${value}}`)])
-        expectProblem(
-          `${name} ${body.slice(0, 150)}`,
-          await shop.api.call(method, filled(path), body),
-          [400, 404],
-        );
+        expectProblem(`${name} ${body.slice(0, 150)}`, await call(method, filled(path), body), [400, 404]);
     }
   });
 
   test.each(['a%00b', '%ff', '%', 'x'.repeat(300)])('a bad path (%#) gets a 400', async (value) => {
     for (const { name, method, path } of routes.filter((route) => route.path.includes('{')))
-      expectProblem(name, await shop.api.call(method, filled(path, value)), [400]);
+      expectProblem(name, await call(method, filled(path, value)), [400]);
   });
 
   test('a NUL or a repeat in any query parameter gets a 400', async () => {
     for (const { name, method, path, operation } of routes) {
       for (const { name: field } of operation.parameters.filter((each: any) => each.in === 'query')) {
         for (const query of [`${field}=a%00b`, `${field}=1&${field}=2`])
-          expectProblem(`${name}?${query}`, await shop.api.call(method, `${filled(path)}?${query}`), [400]);
+          expectProblem(`${name}?${query}`, await call(method, `${filled(path)}?${query}`), [400]);
       }
     }
   });
@@ -189,7 +336,7 @@ describe('bad input on every route', () => {
     'XML sent as "%s" gets a problem',
     async (type) => {
       for (const { name, method, path } of routes.filter((route) => route.method !== 'GET')) {
-        const answer = await shop.api.call(method, filled(path), '<a/>', { 'content-type': type });
+        const answer = await call(method, filled(path), '<a/>', { 'content-type': type });
         expectProblem(name, answer, [400, 404, 415]);
       }
     },
@@ -210,7 +357,7 @@ describe('bad input on every route', () => {
   });
 
   test('an unknown route gets a problem', async () => {
-    expectProblem('unknown', await shop.api.call('GET', '/v1/nothing'), [404]);
+    expectProblem('unknown', await call('GET', '/v1/nothing'), [404]);
   });
 });
 

@@ -4,6 +4,7 @@ import { onRealServers } from '../harness/backend.js';
 import { dumpPostgres, type OwnRedis, startOwnRedis } from '../harness/own-servers.js';
 import { Shop } from '../harness/shop.js';
 import { newBuyer } from '../harness/storefront.js';
+import { Visitor } from '../harness/visitor.js';
 import { until } from '../harness/until.js';
 
 const WRONG_STRIPE_KEY = 'sk_test_revoked4eC39HqLyjWDarjtT1zdp7dc';
@@ -54,6 +55,11 @@ beforeAll(async () => {
   await shop.api.post(`/v1/licenses/${purchase.licenseId}/resend`);
   const request = { planId: offer.planId, email: newBuyer() };
   const byHand = await shop.api.post('/v1/licenses', request, { 'idempotency-key': 'once' });
+  const { token } = await shop.api.post('/v1/tokens', { name: 'Helpdesk', role: 'support' });
+  await shop.api.as(token).post(`/v1/licenses/${purchase.licenseId}/reveal`);
+  await shop.api.as(token).post('/v1/buyers/search', { query: key });
+  await shop.api.as(token).post('/v1/buyers/look-up', { query: key });
+  const visitors = [await Visitor.staff(shop, 'owner'), await Visitor.buyer(shop, purchase.email)];
   await shop.settle();
 
   await shop.restart({
@@ -70,6 +76,12 @@ beforeAll(async () => {
   secrets = [
     key,
     byHand.key,
+    token,
+    ...visitors.flatMap(({ link, cookie, csrfToken }) => [
+      link.split('.')[1],
+      cookie.split('=')[1],
+      csrfToken,
+    ]),
     ADMIN_TOKEN,
     shop.env.MASTER_KEY,
     Buffer.from(shop.env.MASTER_KEY!, 'base64').toString('hex'),

@@ -6,9 +6,10 @@ import { PROBLEM_TYPE } from './problem.js';
 export function serveOpenApi(app: INestApplication): void {
   const base = new DocumentBuilder()
     .setTitle('Keyonce')
-    .setDescription('License issuing and validation. Routes with a padlock need a staff token.')
+    .setDescription('License issuing and validation. Routes with a padlock need a staff token or a sign-in.')
     .setVersion(VERSION)
     .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'token' })
+    .addCookieAuth('keyonce_portal')
     .build();
   SwaggerModule.setup('docs', app, () => withProblemType(SwaggerModule.createDocument(app, base)), {
     jsonDocumentUrl: 'openapi.json',

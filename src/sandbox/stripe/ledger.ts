@@ -50,6 +50,7 @@ export class Ledger {
   });
   readonly sessions = new Table<Session>('checkout.session', {
     customer: (session) => session.customer,
+    email: (session) => session.customer_details?.email,
     payment_intent: (session) => session.payment_intent,
     payment_link: (session) => session.payment_link,
     status: (session) => session.status,

@@ -42,11 +42,13 @@ const ROUTES = new Map<string, [Resource, Handler]>(
         dated.extend({
           customer: text,
           payment_intent: text,
+          customer_details: z.strictObject({ email: z.string() }).optional(),
           payment_link: text,
           subscription: text,
           status: z.enum(['complete', 'expired', 'open']).optional(),
         }),
-        (ledger, parameters) => filtered(ledger.sessions, parameters),
+        (ledger, { customer_details: details, ...parameters }) =>
+          filtered(ledger.sessions, parameters, { where: details }),
       ),
     ],
     'checkout/sessions/:id': ['checkout_sessions', retrieve('checkout.session', nodes.session)],

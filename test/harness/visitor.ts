@@ -1,0 +1,63 @@
+import { Api } from './api.js';
+import type { Shop } from './shop.js';
+
+type Site = 'console' | 'portal';
+
+let members = 0;
+
+export function newMember() {
+  return `staff${++members}@example.com`;
+}
+
+/** The token of every sign-in link mailed to an address, in order. */
+export function linksOf(shop: Shop, email: string) {
+  return shop.inbox.to(email).flatMap(({ text }) => /\/sign-in#(\S+)/.exec(text)?.[1] ?? []);
+}
+
+/** A browser that has followed a sign-in link. */
+export class Visitor extends Api {
+  setCookie = '';
+  csrfToken = '';
+  id = '';
+  email = '';
+
+  private constructor(
+    shop: Shop,
+    readonly link: string,
+  ) {
+    super(() => shop.url, null);
+  }
+
+  static async follow(shop: Shop, site: Site, token: string) {
+    const visitor = new Visitor(shop, token);
+    const { status, headers } = await shop.app.call('POST', '/v1/sessions', { site, token });
+    if (status !== 201) throw new Error(`Signing in gave ${status}.`);
+    visitor.setCookie = headers.get('set-cookie')!;
+    visitor.csrfToken = (await visitor.get(`/v1/${site}/session`)).csrfToken;
+    return visitor;
+  }
+
+  static async staff(shop: Shop, role: string) {
+    const { id, email } = await shop.api.post('/v1/staff', { email: newMember(), role });
+    await shop.settle();
+    return Object.assign(await Visitor.follow(shop, 'console', linksOf(shop, email).at(-1)!), { id, email });
+  }
+
+  static async buyer(shop: Shop, email: string) {
+    await shop.app.post('/v1/sign-in-links', { site: 'portal', email });
+    await shop.settle();
+    return Visitor.follow(shop, 'portal', linksOf(shop, email).at(-1)!);
+  }
+
+  get cookie() {
+    return this.setCookie.split(';')[0]!;
+  }
+
+  get headers() {
+    return { cookie: this.cookie, 'x-csrf-token': this.csrfToken };
+  }
+
+  override call(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
+    return super.call(method, path, body, { ...this.headers, ...headers });
+  }
+}
