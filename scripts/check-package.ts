@@ -90,6 +90,11 @@ async function checkCommand(cwd: string, command: string, expectedOutput?: RegEx
   });
   if (expectedOutput) await keyonce.waitFor(() => expectedOutput.test(keyonce.output()));
   await keyonce.waitFor(async () => (await fetch(`http://127.0.0.1:${port}/health/ready`)).ok);
+  for (const site of ['console', 'portal']) {
+    const base = `http://127.0.0.1:${port}/${site}/`;
+    const script = /src="(\.\/assets\/[^"]+)"/.exec(await (await fetch(base)).text())?.[1];
+    assert.ok(script && (await fetch(base + script)).ok, `The package does not serve the ${site}`);
+  }
   const code = await keyonce.kill('SIGTERM');
   assert.equal(code, 0, `keyonce ${command} ended with code ${code} on SIGTERM:\n${keyonce.output()}`);
 }

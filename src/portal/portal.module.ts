@@ -7,11 +7,12 @@ import { ProvidersModule } from '../providers/providers.module.js';
 import { CheckoutKeys } from './checkout-keys.js';
 import { PortalController } from './portal.controller.js';
 import { RenewController } from './renew.controller.js';
+import { Sites } from './sites.js';
 import { ThanksController } from './thanks.controller.js';
 
 @Module({
   imports: [AccountsModule, ActivationsModule, KeysModule, OrdersModule, ProvidersModule],
   controllers: [PortalController, ThanksController, RenewController],
-  providers: [CheckoutKeys],
+  providers: [CheckoutKeys, Sites],
 })
 export class PortalModule {}

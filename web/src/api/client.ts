@@ -1,0 +1,47 @@
+import createClient from 'openapi-fetch';
+import type { components, paths } from './schema';
+
+export type Schemas = components['schemas'];
+
+/** The server puts the site's own address in <base>, and the API is beside it. */
+export const SERVER_URL = new URL('..', document.baseURI).href.replace(/\/$/, '');
+
+export const api = createClient<paths>({ baseUrl: SERVER_URL });
+
+let csrfToken = '';
+api.use({ onRequest: ({ request }) => request.headers.set('x-csrf-token', csrfToken) });
+
+export function rememberCsrfToken(token: string): void {
+  csrfToken = token;
+}
+
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function isSignedOut(error: unknown): boolean {
+  return error instanceof Refusal && error.status === 401;
+}
+
+/** The body of a good answer. Anything else throws, in words that are fit to show. */
+export async function answerOf<Body>(
+  call: Promise<{ data?: Body; error?: { detail?: string }; response: Response }>,
+): Promise<Body> {
+  const { data, error, response } = await call.catch(() => {
+    throw new Error('The server cannot be reached. Check your connection, then try again.');
+  });
+  if (response.ok && data !== undefined) return data;
+  throw new Refusal(
+    response.status,
+    error?.detail ?? `The server answered ${response.status}. Try again shortly.`,
+  );
+}
+
+export function byId(id: string): { params: { path: { id: string } } } {
+  return { params: { path: { id } } };
+}

@@ -1,0 +1,88 @@
+import { Grid, Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { answerOf, api, byId, type Schemas } from '../../api/client';
+import { pace } from '../../api/queries';
+import { Empty, Panel, Row, Screen } from '../../parts/layout';
+import { Loaded } from '../../parts/loaded';
+import { day, facts } from '../../parts/wording';
+import { useMay } from '../roles';
+import { LicensePanel } from './license-panel';
+import { SyncButton, Troubles } from './remedies';
+import { Timeline } from './timeline';
+
+export function BuyerPage({ id }: { id: string }): ReactNode {
+  const may = useMay();
+  const query = useQuery({
+    queryKey: ['buyer', id],
+    queryFn: () => answerOf(api.GET('/v1/buyers/{id}', byId(id))),
+    refetchInterval: ({ state }) => pace(state.data && isUnderWay(state.data)),
+  });
+  const { name, email } = query.data ?? {};
+  return (
+    <Screen title={name ?? email ?? 'Buyer'} about={name && email}>
+      <Loaded query={query}>
+        {(buyer) => (
+          <>
+            <Troubles buyer={buyer} />
+            <Grid>
+              <Grid.Col span={{ base: 12, lg: 7 }} miw={0}>
+                <Stack>
+                  {buyer.licenses.map((license) => (
+                    <LicensePanel key={license.id} license={license} />
+                  ))}
+                  <Panel title="Orders">
+                    {buyer.orders.length === 0 ? (
+                      <Empty>They have no order in Stripe that we know of.</Empty>
+                    ) : (
+                      <ul className="rows">
+                        {buyer.orders.map((order) => (
+                          <Row
+                            key={order.id}
+                            title={
+                              order.lines
+                                .map(
+                                  ({ description, price, quantity }) =>
+                                    `${quantity > 1 ? `${quantity} × ` : ''}${description ?? price}`,
+                                )
+                                .join(', ') || 'Not fetched yet'
+                            }
+                            about={
+                              <>
+                                {facts(order.placedAt && day(order.placedAt), order.payment?.explanation)}
+                                <br />
+                                <small>{order.providerOrderId}</small>
+                              </>
+                            }
+                          >
+                            {may('support') && <SyncButton orderId={order.id} />}
+                          </Row>
+                        ))}
+                      </ul>
+                    )}
+                  </Panel>
+                </Stack>
+              </Grid.Col>
+              <Grid.Col span={{ base: 12, lg: 5 }} miw={0}>
+                <Timeline buyer={buyer} />
+              </Grid.Col>
+            </Grid>
+          </>
+        )}
+      </Loaded>
+    </Screen>
+  );
+}
+
+/** What has failed once waits for a later retry, and is not worth watching by the second. */
+function isUnderWay({ steps, orders, troubles }: Schemas['Buyer']): boolean {
+  const failing = new Set(troubles.map(({ subjectId }) => subjectId));
+  return (
+    orders.some(({ id, syncedAt }) => !syncedAt && !failing.has(id)) ||
+    steps.some((step) =>
+      step.kind === 'email'
+        ? step.email.status === 'pending' && !step.email.answer
+        : step.kind === 'webhook' && step.event.outcome === 'received' && !failing.has(step.event.id),
+    )
+  );
+}

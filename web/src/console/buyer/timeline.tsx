@@ -1,0 +1,119 @@
+import { Switch, Text } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import type { Schemas } from '../../api/client';
+import { Empty, Panel, type Tone } from '../../parts/layout';
+import { STATUSES } from '../../parts/license';
+import { facts, moment } from '../../parts/wording';
+import { useMay } from '../roles';
+import { deed } from '../staff-deeds';
+import { ReplayButton } from './remedies';
+
+type Step = Schemas['TraceStep'];
+
+const EMAILS: Record<string, string> = {
+  key: 'The key',
+  payment_problem: 'The overdue notice',
+  access_ended: 'The notice that access ended',
+};
+const OUTCOMES: Record<Schemas['Email']['status'], [string, Tone]> = {
+  sent: ['was accepted by the mail server', 'good'],
+  pending: ['is waiting to go out', 'warning'],
+  refused: ['was refused', 'bad'],
+  no_address: ['had no address to go to', 'bad'],
+  skipped: ['was no longer needed', 'plain'],
+};
+const NEWS: [RegExp, string][] = [
+  [/failed/, 'a failed payment'],
+  [/refund/, 'a refund'],
+  [/dispute/, 'a dispute'],
+  [/^checkout/, 'the checkout'],
+  [/subscription/, 'a change to the subscription'],
+  [/^invoice/, 'an invoice'],
+];
+
+/** Null for a step that only an engineer would want. */
+function plainly(step: Step): [string, Tone] | null {
+  switch (step.kind) {
+    case 'payment':
+      return [step.summary, 'good'];
+    case 'webhook': {
+      const { type, deliveries } = step.event;
+      const news = NEWS.find(([pattern]) => pattern.test(type))?.[1] ?? 'the order';
+      return [
+        `Stripe told us of ${news} (webhook received ${deliveries === 1 ? 'once' : `${deliveries} times`}).`,
+        'plain',
+      ];
+    }
+    case 'reconciliation':
+      return ['A check against Stripe found news that no webhook had brought.', 'plain'];
+    case 'license': {
+      const { from, to, detail } = step.entry;
+      if (!to || to === from) return [detail, 'plain'];
+      const [status, tone] = STATUSES[to];
+      return [`${from ? `License status: ${status.toLowerCase()}.` : 'License issued.'} ${detail}`, tone];
+    }
+    case 'email': {
+      const { kind, to, status, answer } = step.email;
+      const [outcome, tone] = OUTCOMES[status];
+      return [
+        `${EMAILS[kind] ?? 'An email'}${to ? ` for ${to}` : ''} ${outcome}. ${status === 'sent' ? '' : (answer ?? '')}`,
+        tone,
+      ];
+    }
+    case 'staff':
+      return [deed(step), 'plain'];
+    case 'sync':
+      return step.outcome === 'failed' ? ['The order could not be fetched from Stripe.', 'bad'] : null;
+    case 'operation':
+      return null;
+  }
+}
+
+export function Timeline({ buyer: { steps, licenses } }: { buyer: Schemas['Buyer'] }): ReactNode {
+  const [technical, setTechnical] = useState(false);
+  const may = useMay();
+  const productOf = (step: Step): string | undefined =>
+    step.kind === 'license' && licenses.length > 1
+      ? licenses.find(({ id }) => id === step.entry.licenseId)?.product
+      : undefined;
+  return (
+    <Panel
+      title="Timeline"
+      about="Newest first"
+      actions={
+        <Switch
+          size="xs"
+          mt={4}
+          label="Technical steps"
+          checked={technical}
+          onChange={(event) => setTechnical(event.target.checked)}
+        />
+      }
+    >
+      {steps.length === 0 ? (
+        <Empty>Nothing has happened yet.</Empty>
+      ) : (
+        <ol className="timeline" reversed>
+          {steps
+            .map((step, place) => {
+              const plain = plainly(step);
+              return (
+                (plain || technical) && (
+                  <li key={place} className={plain?.[1] ?? 'plain'}>
+                    <Text size="sm">{technical ? step.summary : plain?.[0]}</Text>
+                    <Text size="xs" c="dimmed">
+                      {facts(moment(step.at), productOf(step))}
+                    </Text>
+                    {technical && step.kind === 'webhook' && may('support') && (
+                      <ReplayButton eventId={step.event.id} mt={4} />
+                    )}
+                  </li>
+                )
+              );
+            })
+            .toReversed()}
+        </ol>
+      )}
+    </Panel>
+  );
+}

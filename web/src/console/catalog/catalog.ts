@@ -1,0 +1,41 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { answerOf, api, type Schemas } from '../../api/client';
+import { allRows } from '../../api/queries';
+
+export interface Catalog {
+  products: Schemas['Product'][];
+  plans: Schemas['Plan'][];
+  /** The plans that can still be sold, named with their products. */
+  onSale: (Schemas['Plan'] & { label: string })[];
+}
+
+export function useCatalog(): UseQueryResult<Catalog> {
+  return useQuery({
+    queryKey: ['catalog'],
+    queryFn: async () => {
+      const page = (
+        cursor?: string,
+      ): { params: { query: { cursor?: string; includeArchived: 'true' } } } => ({
+        params: { query: { cursor, includeArchived: 'true' } },
+      });
+      const [products, plans] = await Promise.all([
+        allRows((cursor) => api.GET('/v1/products', page(cursor))),
+        allRows((cursor) => api.GET('/v1/plans', page(cursor))),
+      ]);
+      const onSale = products.flatMap((product) =>
+        plans
+          .filter((plan) => plan.productId === product.id && !plan.archivedAt && !product.archivedAt)
+          .map((plan) => ({ ...plan, label: `${product.name} ${plan.name}` })),
+      );
+      return { products, plans, onSale };
+    },
+  });
+}
+
+export function usePrices(enabled = true): UseQueryResult<Schemas['Price'][]> {
+  return useQuery({
+    queryKey: ['prices'],
+    enabled,
+    queryFn: async () => (await answerOf(api.GET('/v1/prices'))).data,
+  });
+}

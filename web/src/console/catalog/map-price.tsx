@@ -1,0 +1,67 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { answerOf, api, byId } from '../../api/client';
+import { ActionButton, type Entries } from '../../parts/actions';
+import { Notice } from '../../parts/layout';
+import { Loaded } from '../../parts/loaded';
+import { AskButton, type Question } from '../../parts/questions';
+import { counted } from '../../parts/wording';
+import { PlanChoice } from './plan-choice';
+
+/** Says what saving would set off. Its form cannot be saved until it has: see `checkPreviewed`. */
+export function MappingPreview(body: { productId: string; prices: string[] }): ReactNode {
+  const preview = useQuery({
+    queryKey: ['mapping', body],
+    gcTime: 0,
+    queryFn: () => answerOf(api.POST('/v1/prices/preview', { body })),
+  });
+  return (
+    <Loaded query={preview}>
+      {({ orders, mailed }) => (
+        <Notice tone={orders > 0 ? 'warning' : 'plain'}>
+          <input type="hidden" name="previewed" />
+          {orders > 0
+            ? `This will issue licenses for ${counted(orders, 'past order')}, and email ${counted(mailed, 'key')}.`
+            : 'No past orders will be issued. New purchases will get a license.'}
+        </Notice>
+      )}
+    </Loaded>
+  );
+}
+
+export function checkPreviewed(entries: Entries): void {
+  if (!entries.checked('previewed'))
+    throw new Error('The past orders have not been counted yet. Save once the count shows.');
+}
+
+export function mapPriceQuestion(price: string): Question {
+  return {
+    title: 'Put the price on a plan',
+    done: 'The price is on the plan.',
+    fields: (
+      <PlanChoice>{({ productId }) => <MappingPreview productId={productId} prices={[price]} />}</PlanChoice>
+    ),
+    run: async (entries) => {
+      checkPreviewed(entries);
+      const at = byId(entries.text('plan'));
+      const { prices } = await answerOf(api.GET('/v1/plans/{id}', at));
+      return answerOf(
+        api.PATCH('/v1/plans/{id}', { ...at, body: { prices: [...new Set([...prices, price])] } }),
+      );
+    },
+  };
+}
+
+export function PriceRemedies({ price }: { price: string }): ReactNode {
+  return (
+    <>
+      <AskButton question={mapPriceQuestion(price)}>Put on a plan</AskButton>
+      <ActionButton
+        done="That price now buys no license."
+        run={() => answerOf(api.PUT('/v1/unlicensed-prices/{id}', byId(price)))}
+      >
+        Needs no license
+      </ActionButton>
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react';
+import type { Schemas } from '../../api/client';
+import { Panel, Row, Tag } from '../../parts/layout';
+import { AskButton } from '../../parts/questions';
+import { testEmailQuestion } from '../account/emails';
+import { CONNECT_STRIPE } from '../account/stripe';
+import { AppSnippet } from '../catalog/app-snippet';
+import { useCatalog } from '../catalog/catalog';
+import { planQuestion } from '../catalog/plan-form';
+import { productQuestion } from '../catalog/products';
+import { useStaff } from '../roles';
+
+export function Checklist({ setup }: { setup: Schemas['Overview']['setup'] }): ReactNode {
+  const { actor } = useStaff();
+  const catalog = useCatalog().data;
+  const product = catalog?.products.find(({ archivedAt }) => !archivedAt);
+  const plan = catalog?.onSale.find(({ productId }) => productId === product?.id);
+  const step = (done: boolean, title: string, about: string, action: ReactNode): ReactNode => (
+    <Row title={title} about={!done && about}>
+      {done ? <Tag tone="good">Done</Tag> : action}
+    </Row>
+  );
+  return (
+    <Panel title="Get ready to sell" about={`${Object.values(setup).filter(Boolean).length} of 4 steps done`}>
+      <ol className="rows">
+        {step(
+          setup.stripe,
+          '1. Connect Stripe',
+          'So that Keyonce hears of payments, and can check them.',
+          <AskButton variant="filled" question={CONNECT_STRIPE} />,
+        )}
+        {step(
+          setup.plan,
+          '2. Pick your prices',
+          'Name your app, then say which Stripe prices buy it.',
+          setup.stripe && catalog && (
+            <AskButton
+              variant="filled"
+              question={product ? planQuestion(product.id, plan) : productQuestion()}
+            >
+              {product ? 'Pick prices' : 'Add product'}
+            </AskButton>
+          ),
+        )}
+        {step(
+          setup.email,
+          '3. Send a test email',
+          'See what a buyer gets, and that it arrives.',
+          <AskButton question={testEmailQuestion('key', actor)} />,
+        )}
+        {step(
+          setup.app,
+          '4. Put the snippet in your app',
+          product
+            ? `Done once ${product.name} has activated a key.`
+            : 'It appears here once you have a product.',
+          null,
+        )}
+      </ol>
+      {product && !setup.app && <AppSnippet productId={product.id} />}
+    </Panel>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import { answerOf, api, byId } from '../../api/client';
+import { usePages } from '../../api/queries';
+import { ActionButton } from '../../parts/actions';
+import { Panel, Row } from '../../parts/layout';
+import { List } from '../../parts/loaded';
+import { moment } from '../../parts/wording';
+import { BuyerLink } from '../buyer-link';
+import { usePrices } from '../catalog/catalog';
+import { PriceRemedies } from '../catalog/map-price';
+import { useMay } from '../roles';
+
+export function Findings(): ReactNode {
+  const may = useMay();
+  const findings = usePages(
+    'findings',
+    (page) => api.GET('/v1/findings', page),
+    () => false,
+  );
+  const { data: prices } = usePrices(may('owner') && !!findings.data?.some(({ price }) => price));
+  return (
+    <Panel title="Needs attention">
+      <List query={findings} empty="Nothing needs you right now.">
+        {({ id, cause, remedy, since, licenseId, orderId, workId, price }) => {
+          const buyerId = licenseId ?? orderId;
+          const listed = prices?.find((candidate) => candidate.id === price);
+          return (
+            <Row
+              key={id}
+              title={listed ? cause.replace(listed.id, () => `“${listed.description}”`) : cause}
+              about={`${remedy} Open since ${moment(since)}.`}
+            >
+              {price && may('owner') && <PriceRemedies price={price} />}
+              {workId && may('support') && (
+                <ActionButton
+                  done="It is being tried again."
+                  run={() => answerOf(api.POST('/v1/work/{id}/retry', byId(workId)))}
+                >
+                  Retry now
+                </ActionButton>
+              )}
+              {buyerId && <BuyerLink id={buyerId}>Open buyer</BuyerLink>}
+            </Row>
+          );
+        }}
+      </List>
+    </Panel>
+  );
+}

@@ -1,0 +1,47 @@
+import { SimpleGrid } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { answerOf, api } from '../../api/client';
+import { Screen } from '../../parts/layout';
+import { Loaded } from '../../parts/loaded';
+import { useMay } from '../roles';
+import { Chart } from './chart';
+import { Checklist } from './checklist';
+import { Findings } from './findings';
+import { Reconciliation } from './reconciliation';
+
+export function Home(): ReactNode {
+  const may = useMay();
+  const overview = useQuery({
+    queryKey: ['overview'],
+    queryFn: () => answerOf(api.GET('/v1/overview')),
+    refetchInterval: 20_000,
+  });
+  const setup = overview.data?.setup;
+  return (
+    <Screen title="Home" about="To help a buyer, search above for anything that they can tell you.">
+      {setup && may('owner') && !Object.values(setup).every(Boolean) && <Checklist setup={setup} />}
+      <Findings />
+      <Loaded query={overview}>
+        {({ days }) => (
+          <SimpleGrid cols={{ base: 1, md: 3 }} style={{ alignItems: 'start' }}>
+            <Chart title="Licenses" days={days} good={['licenses', 'issued']} />
+            <Chart
+              title="Emails"
+              days={days}
+              good={['emailsSent', 'sent']}
+              bad={['emailsNotSent', 'not sent']}
+            />
+            <Chart
+              title="Webhooks from Stripe"
+              days={days}
+              good={['webhooksAccepted', 'accepted']}
+              bad={['webhooksFailed', 'failed']}
+            />
+          </SimpleGrid>
+        )}
+      </Loaded>
+      {setup?.stripe && <Reconciliation />}
+    </Screen>
+  );
+}

@@ -1,0 +1,75 @@
+import { TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { answerOf, api, byId } from '../../api/client';
+import { usePages } from '../../api/queries';
+import { ActionButton } from '../../parts/actions';
+import { download } from '../../parts/download';
+import { Panel, Row, Tag } from '../../parts/layout';
+import { List } from '../../parts/loaded';
+import { AskButton, type Question } from '../../parts/questions';
+import { counted, day, facts } from '../../parts/wording';
+import { PlanChoice } from '../catalog/plan-choice';
+import { onlyOnce, RequestKey } from './request-key';
+
+const ISSUE_IN_BULK: Question = {
+  title: 'Issue in bulk',
+  done: 'The keys are being issued.',
+  fields: (
+    <>
+      <RequestKey />
+      <PlanChoice />
+      <TextInput name="count" type="number" label="Number of keys" min={1} max={10_000} required />
+      <TextInput name="label" label="What they are for" placeholder="Spring bundle" required />
+    </>
+  ),
+  run: (entries) =>
+    answerOf(
+      api.POST('/v1/batches', {
+        ...onlyOnce(entries),
+        body: {
+          planId: entries.text('plan'),
+          count: Number(entries.text('count')),
+          label: entries.text('label'),
+        },
+      }),
+    ),
+};
+
+export function Batches(): ReactNode {
+  const batches = usePages(
+    'batches',
+    (page) => api.GET('/v1/batches', page),
+    (rows) => rows.some(({ issued, count }) => issued < count),
+  );
+  return (
+    <Panel title="Keys in bulk" actions={<AskButton question={ISSUE_IN_BULK} />}>
+      <List
+        query={batches}
+        empty="None yet. They suit a reseller or a giveaway: they have no owner, and are not emailed."
+      >
+        {({ id, label, product, plan, count, issued, createdAt }) => (
+          <Row
+            key={id}
+            title={label}
+            about={facts(counted(count, 'key'), `${product} ${plan}`, day(createdAt))}
+          >
+            {issued < count ? (
+              <Tag tone="plain">{issued} issued so far</Tag>
+            ) : (
+              <ActionButton
+                run={async () =>
+                  download(
+                    `${label}.csv`,
+                    await answerOf(api.GET('/v1/batches/{id}/keys', { ...byId(id), parseAs: 'blob' })),
+                  )
+                }
+              >
+                Download CSV
+              </ActionButton>
+            )}
+          </Row>
+        )}
+      </List>
+    </Panel>
+  );
+}
