@@ -7,8 +7,9 @@ import { workId } from '../platform/work/work-kind.js';
 import { Workers } from '../platform/work/workers.js';
 
 const BATCH = 1000;
+const TALLIES_KEPT = 90 * DAY;
 
-/** Deletes stored events, only for a seller who has set how long to keep them. */
+/** Deletes old webhook counts. Stored events go only for a seller who has set how long to keep them. */
 @Injectable()
 export class Pruner implements OnApplicationBootstrap {
   constructor(
@@ -26,6 +27,9 @@ export class Pruner implements OnApplicationBootstrap {
   }
 
   private async prune(accountId: string): Promise<Date> {
+    await this.database.webhookTally.deleteMany({
+      where: { accountId, from: { lt: this.clock.after(-TALLIES_KEPT) } },
+    });
     const { eventRetentionDays } = await this.accounts.get(accountId);
     if (eventRetentionDays === null) return this.clock.after(DAY);
     // An event whose order has not been found yet is unfinished work, however old.

@@ -85,7 +85,14 @@ describe('search', () => {
     },
   );
 
-  test.each(['nobody@example.com', 'pi_unknown', 'sub_unknown', 'a name'])(
+  test('a receipt that was numbered after the sync is found in Stripe, and from then on here', async () => {
+    const sale = await shop.buy(offer);
+    shop.stripe.sendReceipt(sale, '1234-5678');
+    expect(await search('#1234-5678', 'look-up')).toMatchObject([{ email: sale.email }]);
+    expect(await search('1234-5678')).toMatchObject([{ email: sale.email }]);
+  });
+
+  test.each(['nobody@example.com', '0000-0000', 'pi_unknown', 'sub_unknown', 'a name'])(
     'finds nothing in Stripe for %s',
     async (query) => {
       expect(await search(query, 'look-up')).toEqual([]);

@@ -1,9 +1,12 @@
 import type Stripe from 'stripe';
 import type { OrderLead } from '../order-snapshot.js';
 import { isMissing } from './errors.js';
+import { PAGE } from './fields.js';
 import { locate, type Located, orderOfInvoice, orderOfSession } from './locate.js';
 
 const NEWEST = { limit: 5 };
+const RECEIPT_NUMBER = /^#?(\d{4}(?:-\d{4})+)$/;
+const CHARGES_SEARCHED = 1000;
 
 /** An event type that would be about each kind of id, since an event's subject is found in the same way. */
 const AS_EVENT: [prefix: RegExp, type: string][] = [
@@ -29,17 +32,26 @@ export async function lookUp(stripe: Stripe, query: string, now: Date): Promise<
 }
 
 async function byId(stripe: Stripe, id: string, now: Date): Promise<Located> {
+  const receipt = RECEIPT_NUMBER.exec(id)?.[1];
+  if (receipt) return byReceipt(stripe, receipt, now);
   if (id.startsWith('sub_'))
     return [{ type: 'subscription', id: (await stripe.subscriptions.retrieve(id)).id }];
   const type = AS_EVENT.find(([prefix]) => prefix.test(id))?.[1];
   return type ? locate(stripe, { type, subjectId: id }, now) : [];
 }
 
-async function byEmail(
-  stripe: Stripe,
-  typed: string,
-  now: Date,
-): Promise<Located[]> {
+/** A charge gets its number only when the receipt is sent, which can be after our sync. No list filters by it. */
+async function byReceipt(stripe: Stripe, receipt: string, now: Date): Promise<Located> {
+  let searched = 0;
+  for await (const charge of stripe.charges.list(PAGE)) {
+    if (charge.receipt_number === receipt)
+      return locate(stripe, { type: 'charge.refunded', subjectId: charge.id }, now);
+    if (++searched === CHARGES_SEARCHED) break;
+  }
+  return [];
+}
+
+async function byEmail(stripe: Stripe, typed: string, now: Date): Promise<Located[]> {
   const found: Located[] = [];
   // Stripe compares addresses letter for letter.
   for (const email of new Set([typed, typed.toLowerCase()])) {

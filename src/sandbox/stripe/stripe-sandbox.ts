@@ -318,6 +318,11 @@ export class StripeSandbox implements Observer {
     return invoice.id;
   }
 
+  /** Numbers a payment's receipt, as Stripe does when it mails one. */
+  sendReceipt(ref: Ref, receiptNumber: string): void {
+    chargeFor(this.ledger, ref).receipt_number = receiptNumber;
+  }
+
   refundIds(ref: Ref): string[] {
     return reversalIdsFor(this.ledger, 'refunds', ref);
   }
