@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { runCommand } from '../harness/child-process.js';
+import { Api } from '../harness/api.js';
+import { type Child, runCommand } from '../harness/child-process.js';
 import { freePort } from '../harness/free-port.js';
 import { startKeyonce } from '../harness/server-process.js';
 import { keysIn } from '../harness/storefront.js';
@@ -15,6 +16,14 @@ async function paste(command: string): Promise<string> {
   return (await fetch(/http:\S+/.exec(command)![0], request)).text();
 }
 
+/** Filling the shop takes longer than the harness allows a start, when other tests share the machine. */
+async function started(demo: Child, sign: string) {
+  await until(() => !demo.isRunning() || demo.output().includes(sign), { timeout: 150_000 }).catch(() =>
+    demo.kill('SIGKILL'),
+  );
+  expect(demo.output()).toContain(sign);
+}
+
 test('the demo shows a sale, ignores real settings, offers commands that work and cleans up', async () => {
   const port = String(await freePort());
   const demo = await startKeyonce(['demo'], {
@@ -22,7 +31,7 @@ test('the demo shows a sale, ignores real settings, offers commands that work an
     DATABASE_URL: 'unusable',
     STRIPE_SECRET_KEY: 'unusable',
   });
-  await demo.waitFor(() => demo.output().includes('Ctrl-C'));
+  await started(demo, 'Ctrl-C');
   const shown = demo.output();
   for (const line of [
     /arrived 5 times/,
@@ -35,6 +44,20 @@ test('the demo shows a sale, ignores real settings, offers commands that work an
     expect(shown).toMatch(line);
   expect(new Set(keysIn(shown)).size).toBe(1);
   expect(shown).toContain(`:${port}/docs`);
+
+  const signIn = await fetch(`http://127.0.0.1:${port}/v1/sessions`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ site: 'console', token: /console\/sign-in#(\S+)/.exec(shown)![1] }),
+  });
+  const owner = new Api(() => `http://127.0.0.1:${port}`, null);
+  const cookie = signIn.headers.get('set-cookie')!.split(';')[0]!;
+  const read = async (path: string) => (await owner.call('GET', path, undefined, { cookie })).body;
+  expect((await read('/v1/overview')).days.filter((day) => day.licenses > 0).length).toBeGreaterThan(6);
+  const remedies = [];
+  for (const { id } of (await read('/v1/orders')).data)
+    remedies.push(...(await read(`/v1/buyers/${id}`)).troubles.map(({ remedy }) => remedy));
+  expect(remedies).toEqual(expect.arrayContaining(['correct_address', 'map_price', 'free_seat', 'extend']));
 
   const tryOut = (purpose: string) => paste(new RegExp(`# ${purpose}.*\\n +(.+)`).exec(shown)![1]!);
   expect(await tryOut('Validate')).toContain('"valid":true');
@@ -51,7 +74,7 @@ test('the demo shows a sale, ignores real settings, offers commands that work an
   expect(existsSync(dataDir)).toBe(true);
   expect(await demo.kill('SIGTERM')).toBe(0);
   expect(existsSync(dataDir)).toBe(false);
-}, 120_000);
+}, 240_000);
 
 test('with port 3000 taken the demo uses another, and with --json prints a line for each step', async () => {
   const holder = createServer().listen(3000, '127.0.0.1');
@@ -59,7 +82,7 @@ test('with port 3000 taken the demo uses another, and with --json prints a line 
   await once(holder, 'listening').catch(() => undefined);
   try {
     const demo = await startKeyonce(['demo', '--json']);
-    await demo.waitFor(() => demo.output().includes('"step":"ready"'));
+    await started(demo, '"step":"ready"');
     expect(await demo.kill('SIGINT')).toBe(0);
 
     const steps = (await demo.finished).stdout
@@ -71,4 +94,4 @@ test('with port 3000 taken the demo uses another, and with --json prints a line 
   } finally {
     holder.close();
   }
-}, 120_000);
+}, 240_000);

@@ -2,6 +2,7 @@ import type { Inbox } from '../inbox.js';
 import type { Purchase, SandboxEvent, StripeSandbox } from '../stripe/stripe-sandbox.js';
 
 export const PRODUCT = 'Sketchpad';
+export const OWNER = 'owner@example.com';
 
 /** The seller, the buyers and Stripe. They reach the server only over HTTP, as the real ones do. */
 export class DemoShop {
@@ -17,7 +18,7 @@ export class DemoShop {
     stripe.addWebhookEndpoint(`${url}/webhooks/stripe`, ['*']);
   }
 
-  async call<T>(method: 'GET' | 'POST', route: string, body?: object): Promise<T> {
+  async call<T>(method: 'GET' | 'POST' | 'PATCH', route: string, body?: object): Promise<T> {
     const response = await fetch(this.url + route, {
       method,
       headers: { authorization: `Bearer ${this.token}` },
@@ -25,6 +26,13 @@ export class DemoShop {
     });
     if (!response.ok) throw new Error(`${method} ${route} gave ${response.status}: ${await response.text()}`);
     return (await response.json()) as T;
+  }
+
+  /** Makes an owner, and a link that signs them in to the console. */
+  async ownerLink(): Promise<string> {
+    const owner = { email: OWNER, role: 'owner', invite: false };
+    const { id } = await this.call<{ id: string }>('POST', '/v1/staff', owner);
+    return (await this.call<{ url: string }>('POST', `/v1/staff/${id}/sign-in-link`)).url;
   }
 
   checkout(email: string): Purchase {

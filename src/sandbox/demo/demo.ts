@@ -9,6 +9,8 @@ import { StripeSandbox } from '../stripe/stripe-sandbox.js';
 import { startControls } from './controls.js';
 import { DemoShop } from './demo-shop.js';
 import { nextCommands } from './next-commands.js';
+import { PastClock } from './past-clock.js';
+import { DAYS_OF_TRADE, tradeForAMonth } from './past-month.js';
 import { availablePort } from './port.js';
 import { mailScene, type Show, tour } from './tour.js';
 
@@ -16,11 +18,12 @@ export interface Stage {
   /** The only real setting that the demo takes. */
   port: string | undefined;
   show: Show;
+  browse: (url: string) => void;
   stopped: Promise<void>;
 }
 
 /** Runs the real server beside a sandbox and an inbox, shows a purchase, and stays up until it is stopped. */
-export async function runDemo({ port, show, stopped }: Stage): Promise<void> {
+export async function runDemo({ port, show, browse, stopped }: Stage): Promise<void> {
   const dataDir = mkdtempSync(join(tmpdir(), 'keyonce-demo-'));
   // On `exit`, so that a failure, a second Ctrl-C or a closed terminal leaves nothing behind either.
   process.once('exit', () => rmSync(dataDir, { recursive: true, force: true, maxRetries: 3 }));
@@ -31,7 +34,8 @@ export async function runDemo({ port, show, stopped }: Stage): Promise<void> {
   });
 
   let toured = false;
-  const stripe = await StripeSandbox.start();
+  const clock = new PastClock(DAYS_OF_TRADE);
+  const stripe = await StripeSandbox.start({ now: () => clock.now() });
   const inbox = await Inbox.start({ onMessage: (message) => toured && show(mailScene(message)) });
   const closers = [() => stripe.close(), () => inbox.close()];
   try {
@@ -45,18 +49,23 @@ export async function runDemo({ port, show, stopped }: Stage): Promise<void> {
         STRIPE_SECRET_KEY: stripe.secretKey,
         STRIPE_WEBHOOK_SECRET: stripe.webhookSecret,
         SMTP_URL: inbox.url,
-        MAIL_FROM: 'Sketchpad <licenses@example.com>',
+        MAIL_FROM: 'Example Software <licenses@example.com>',
         LOG_LEVEL: 'error',
       }),
+      { clock },
     );
     closers.unshift(() => server.stop());
     const shop = new DemoShop(server.url, token, stripe, inbox);
     const controls = await startControls(shop);
     closers.unshift(() => controls.close());
 
+    show({ json: { step: 'fill' }, lines: ['Making a month of sample sales, which takes some seconds.'] });
+    show(await tradeForAMonth(shop, clock, server));
     const sale = await tour(shop, show);
     toured = true;
-    show(nextCommands(shop, controls.url, sale));
+    const signInUrl = await shop.ownerLink();
+    show(nextCommands(shop, { controlsUrl: controls.url, signInUrl }, sale));
+    browse(signInUrl);
     await stopped;
   } finally {
     for (const close of closers) await close();

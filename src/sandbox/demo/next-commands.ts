@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import type { DemoShop } from './demo-shop.js';
+import { type DemoShop, OWNER } from './demo-shop.js';
 import type { Sale, Scene } from './tour.js';
 
 // By its path, since `keyonce` may not be on the PATH of the terminal that these are pasted into.
@@ -7,7 +7,7 @@ const MAIN = fileURLToPath(new URL('../../main.js', import.meta.url));
 
 export function nextCommands(
   { url, token }: DemoShop,
-  controlsUrl: string,
+  { controlsUrl, signInUrl }: { controlsUrl: string; signInUrl: string },
   { email, key, productId, orderId }: Sale,
 ): Scene {
   // Options and not exported variables, which would outlive the demo and reach a real server.
@@ -22,8 +22,12 @@ export function nextCommands(
     'Check the set-up': keyonce('doctor'),
   };
   return {
-    json: { step: 'ready', url, token, controlsUrl, commands },
+    json: { step: 'ready', url, token, controlsUrl, signInUrl, commands },
     lines: [
+      '',
+      `Sign in to the console with this link. It works once; for another, enter ${OWNER} there.`,
+      `  ${signInUrl}`,
+      `To be the buyer, enter ${email} at ${url}/portal`,
       '',
       'Try next, in another terminal:',
       ...Object.entries(commands).flatMap(([purpose, command]) => ['', `  # ${purpose}`, `  ${command}`]),

@@ -1,4 +1,3 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import type { Page } from '../../platform/http/page.js';
 import type { PlanView } from '../../support/plans.controller.js';
 import type { ProductView } from '../../support/products.controller.js';
@@ -6,6 +5,7 @@ import type { EventView, LicenseView } from '../../support/views.js';
 import type { Verdict } from '../../validation/verdict.js';
 import type { InboxMessage } from '../inbox.js';
 import { type DemoShop, PRODUCT } from './demo-shop.js';
+import { eventually } from './eventually.js';
 
 export interface Scene {
   json: object;
@@ -22,8 +22,6 @@ export interface Sale {
 
 const BUYER = 'buyer@example.com';
 const REPEATS = 5;
-const PATIENCE_MS = 60_000;
-const POLL_MS = 50;
 
 /** Makes one purchase. Every count, id and verdict that it shows is read back from the server or the inbox. */
 export async function tour(shop: DemoShop, show: Show): Promise<Sale> {
@@ -93,7 +91,7 @@ export function mailScene({ to, subject, text }: InboxMessage): Scene {
   };
 }
 
-function keyIn(message: InboxMessage | undefined): string {
+export function keyIn(message: InboxMessage | undefined): string {
   const key = message?.text.match(/\b[0-9A-Z]{5}(?:-[0-9A-Z]{5}){4}\b/)?.[0];
   if (!key) throw new Error('The inbox has no email with a key.');
   return key;
@@ -101,14 +99,4 @@ function keyIn(message: InboxMessage | undefined): string {
 
 function counted(rows: unknown[], noun: string): string {
   return `${rows.length} ${noun}${rows.length === 1 ? '' : 's'}`;
-}
-
-async function eventually<T>(what: string, look: () => Promise<T | undefined> | T | undefined): Promise<T> {
-  const deadline = performance.now() + PATIENCE_MS;
-  while (performance.now() < deadline) {
-    const seen = await look();
-    if (seen) return seen;
-    await pause(POLL_MS);
-  }
-  throw new Error(`The demo gave up waiting for ${what}.`);
 }
