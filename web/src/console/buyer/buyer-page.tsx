@@ -39,14 +39,7 @@ export function BuyerPage({ id }: { id: string }): ReactNode {
                         {buyer.orders.map((order) => (
                           <Row
                             key={order.id}
-                            title={
-                              order.lines
-                                .map(
-                                  ({ description, price, quantity }) =>
-                                    `${quantity > 1 ? `${quantity} × ` : ''}${description ?? price}`,
-                                )
-                                .join(', ') || 'Not fetched yet'
-                            }
+                            title={boughtIn(order, buyer)}
                             about={
                               <>
                                 {facts(order.placedAt && day(order.placedAt), order.payment?.explanation)}
@@ -85,4 +78,16 @@ function isUnderWay({ steps, orders, troubles }: Schemas['Buyer']): boolean {
         : step.kind === 'webhook' && step.event.outcome === 'received' && !failing.has(step.event.id),
     )
   );
+}
+
+/** A subscription's lines may have no description, and then its licenses say it better than a price's id. */
+function boughtIn({ id, lines }: Schemas['Order'], { licenses }: Schemas['Buyer']): string {
+  const issued = licenses
+    .filter(({ orderId }) => orderId === id)
+    .map(({ product, plan }) => `${product} ${plan}`);
+  const listed = lines.map(
+    ({ description, price, quantity }) => `${quantity > 1 ? `${quantity} × ` : ''}${description ?? price}`,
+  );
+  const named = issued.length > 0 && lines.some(({ description }) => !description) ? issued : listed;
+  return named.join(', ') || 'Not fetched yet';
 }

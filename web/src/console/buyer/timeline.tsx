@@ -7,6 +7,7 @@ import { facts, moment } from '../../parts/wording';
 import { useMay } from '../roles';
 import { deed } from '../staff-deeds';
 import { ReplayButton } from './remedies';
+import { webhookBursts } from './webhook-bursts';
 
 type Step = Schemas['TraceStep'];
 
@@ -22,27 +23,15 @@ const OUTCOMES: Record<Schemas['Email']['status'], [string, Tone]> = {
   no_address: ['had no address to go to', 'bad'],
   skipped: ['was no longer needed', 'plain'],
 };
-const NEWS: [RegExp, string][] = [
-  [/failed/, 'a failed payment'],
-  [/refund/, 'a refund'],
-  [/dispute/, 'a dispute'],
-  [/^checkout/, 'the checkout'],
-  [/subscription/, 'a change to the subscription'],
-  [/^invoice/, 'an invoice'],
-];
 
 /** Null for a step that only an engineer would want. */
-function plainly(step: Step): [string, Tone] | null {
+function plainly(step: Step, bursts: Map<Step, string>): [string, Tone] | null {
   switch (step.kind) {
     case 'payment':
       return [step.summary, 'good'];
     case 'webhook': {
-      const { type, deliveries } = step.event;
-      const news = NEWS.find(([pattern]) => pattern.test(type))?.[1] ?? 'the order';
-      return [
-        `Stripe told us of ${news} (webhook received ${deliveries === 1 ? 'once' : `${deliveries} times`}).`,
-        'plain',
-      ];
+      const news = bursts.get(step);
+      return news ? [news, 'plain'] : null;
     }
     case 'reconciliation':
       return ['A check against Stripe found news that no webhook had brought.', 'plain'];
@@ -72,6 +61,7 @@ function plainly(step: Step): [string, Tone] | null {
 export function Timeline({ buyer: { steps, licenses } }: { buyer: Schemas['Buyer'] }): ReactNode {
   const [technical, setTechnical] = useState(false);
   const may = useMay();
+  const bursts = webhookBursts(steps);
   const productOf = (step: Step): string | undefined =>
     step.kind === 'license' && licenses.length > 1
       ? licenses.find(({ id }) => id === step.entry.licenseId)?.product
@@ -96,7 +86,7 @@ export function Timeline({ buyer: { steps, licenses } }: { buyer: Schemas['Buyer
         <ol className="timeline" reversed>
           {steps
             .map((step, place) => {
-              const plain = plainly(step);
+              const plain = plainly(step, bursts);
               return (
                 (plain || technical) && (
                   <li key={place} className={plain?.[1] ?? 'plain'}>

@@ -1,0 +1,380 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import type { Browser } from 'playwright-core';
+import { freePort } from '../harness/free-port.js';
+import { Shop } from '../harness/shop.js';
+import { keysIn, newBuyer } from '../harness/storefront.js';
+import { until } from '../harness/until.js';
+import { DESKTOP, PHONE, startBrowser, Visitor } from './visitor.js';
+
+// One file, so that the sites are built once. It needs more than Node, so it runs only when told where Chromium is.
+const { CHROMIUM } = process.env;
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+(CHROMIUM ? describe : describe.skip)('in Chromium', () => {
+  let browser: Browser;
+  let shop: Shop;
+  let port: string;
+  let offer: Awaited<ReturnType<Shop['offer']>>;
+  const visitors: Visitor[] = [];
+
+  beforeAll(async () => {
+    port = String(await freePort());
+    [browser, shop] = await Promise.all([
+      startBrowser(CHROMIUM!),
+      Shop.open({ PORT: port, STRIPE_SECRET_KEY: undefined, STRIPE_WEBHOOK_SECRET: undefined }),
+    ]);
+  }, 120_000);
+  afterEach(async () => {
+    const leaving = visitors.splice(0);
+    await Promise.all(leaving.map(({ page }) => page.context().close()));
+    expect(leaving.flatMap(({ complaints }) => complaints)).toEqual([]);
+  });
+  afterAll(() => Promise.all([browser.close(), shop.close()]));
+
+  async function visit(url: string, viewport = DESKTOP) {
+    const visitor = await Visitor.arrive(browser, new URL(url).origin, viewport);
+    visitors.push(visitor);
+    await visitor.page.goto(url);
+    return visitor;
+  }
+
+  async function staff(role: string, viewport = DESKTOP) {
+    const { id } = await shop.api.post('/v1/staff', { email: `${role}.${newBuyer()}`, role, invite: false });
+    const visitor = await visit((await shop.api.post(`/v1/staff/${id}/sign-in-link`)).url, viewport);
+    await visitor.press('Continue');
+    await visitor.see('Needs attention');
+    return visitor;
+  }
+
+  test('a new owner sees empty screens, and is led through the checklist', async () => {
+    const { stripe } = shop;
+    const price = stripe.createPrice({ product: 'Quill' });
+    const owner = await staff('owner');
+    await owner.see('0 of 4 steps done');
+    await owner.see('None in the last 30 days');
+    await owner.inspect();
+    for (const [screen, empty] of [
+      ['Licenses', 'No licenses yet'],
+      ['Products', 'No products yet'],
+      ['API tokens', 'No tokens yet'],
+    ]) {
+      await owner.open(screen);
+      await owner.see(empty);
+    }
+
+    await owner.open('Home');
+    await owner.press('Connect Stripe');
+    await owner.see(`${shop.url}/webhooks/stripe`);
+    await owner.answer({ 'Signing secret': 'wrong', 'API key': stripe.secretKey });
+    await owner.see(/should start with whsec_/);
+    await owner.inspect();
+    await owner.answer({ 'Signing secret': stripe.webhookSecret });
+    await owner.see('1 of 4 steps done');
+
+    const { email } = await shop.buy({ price, productId: '' });
+    await owner.press('Add product');
+    await owner.answer({ Name: 'Quill' });
+    await owner.press('Pick prices');
+    await owner.page.getByRole('checkbox', { name: /Quill/ }).check();
+    await owner.see('issue licenses for 1 past order, and email 1 key');
+    await owner.inspect();
+    await owner.page.keyboard.press('Escape');
+    expect(shop.keysOf(email)).toEqual([]);
+
+    await owner.press('Send a test email');
+    await owner.answer({ 'Send to': 'trial.run@example.com' });
+    await owner.see('2 of 4 steps done');
+    expect(shop.inbox.to('trial.run@example.com')).toHaveLength(1);
+
+    await owner.press('Pick prices');
+    await owner.page.getByRole('checkbox', { name: /Quill/ }).check();
+    await owner.see('1 past order');
+    await owner.answer({ Name: 'Pro', Seats: '2' });
+    await owner.see('3 of 4 steps done');
+
+    const [{ id: productId }] = await shop.api.list('/v1/products');
+    await owner.see(`productId: '${productId}'`);
+    await owner.see(`publicKey: '${(await shop.app.get(`/v1/products/${productId}/jwks`)).keys[0].x}'`);
+    const verdict = await shop.activate(await until(() => shop.keysOf(email)[0]), productId, 'first');
+    expect(verdict.license.seats).toBe(2);
+    await owner.page.reload();
+    await owner.see('Webhooks from Stripe');
+    expect(await owner.page.getByText('Get ready to sell').count()).toBe(0);
+  }, 120_000);
+
+  describe('with a shop that sells', () => {
+    beforeAll(async () => {
+      await shop.restart({ PORT: port });
+      offer = await shop.offer({ seats: 2 });
+    });
+
+    test('support goes from an email address to a resent key in at most three clicks', async () => {
+      const { email, key } = await shop.buy(offer);
+      const agent = await staff('support');
+      const before = await agent.clicks();
+      await agent.page.getByRole('searchbox').click();
+      await agent.page.keyboard.insertText(email);
+      await agent.press('Find');
+      await agent.see(/Stripe told us of the checkout \(\d+ webhooks received\)/);
+      await agent.press('Resend key');
+      expect((await agent.clicks()) - before).toBe(3);
+      await until(() => shop.keysOf(email).length === 2);
+      expect(shop.keysOf(email)).toEqual([key, key]);
+      await agent.page.getByText('was accepted by the mail server').nth(1).waitFor();
+
+      expect(await agent.page.content()).not.toContain(key);
+      await agent.press('Reveal');
+      await agent.see(key!);
+      await agent.see('revealed a key');
+    });
+
+    test('support mends a refused address, a lost webhook and full seats', async () => {
+      shop.inbox.refuseRecipient('typo@example.com');
+      await shop.buy(offer, { email: 'typo@example.com' });
+      const agent = await staff('support');
+      await agent.open('Open buyer');
+      await agent.see('was refused by the mail server');
+      await agent.inspect();
+      await agent.press('Correct the address');
+      await agent.answer({ 'Email address': 'right@example.com' });
+      await agent.see('Nothing is wrong');
+      await until(() => shop.keysOf('right@example.com').length === 1);
+
+      shop.stripe.checkout({ price: offer.price, email: 'lost@example.com' });
+      await agent.search('lost@example.com');
+      await agent.see('Nobody matches');
+      await agent.inspect();
+      await agent.press('Ask Stripe');
+      await agent.see('License issued');
+
+      const key = await until(() => shop.keysOf('lost@example.com')[0]);
+      for (const name of ['Old', 'New']) await shop.activate(key, offer.productId, name, { name });
+      await agent.page.reload();
+      await agent.press('Free a seat');
+      await agent.answer();
+      await agent.see('1 of 2 in use');
+    });
+
+    test('a license is suspended by keyboard alone, and not without a reason', async () => {
+      const { email, verdict } = await shop.buy(offer);
+      const agent = await staff('support');
+      const { keyboard } = agent.page;
+      await keyboard.press('/');
+      await keyboard.insertText(email);
+      await keyboard.press('Enter');
+      await agent.see('Timeline');
+      await agent.tabTo('More');
+      await keyboard.press('Enter');
+      await until(async () => (await agent.focused()) === 'Extend');
+      await keyboard.press('ArrowUp');
+      expect(await agent.focused()).toBe('Suspend');
+      await keyboard.press('Enter');
+      await agent.page.locator('[name=reason]:focus').waitFor();
+      await keyboard.press('Enter');
+      expect((await verdict()).code).toBe('valid');
+      await keyboard.insertText('Shared on a forum');
+      await keyboard.press('Enter');
+      await agent.see('license does not work');
+      expect((await verdict()).code).toBe('suspended');
+      await until(async () => (await agent.focused()) === 'More');
+    });
+
+    test('a buyer on a phone follows a link that a scanner has opened, frees a seat and licenses an offline machine', async () => {
+      const { email, key } = await shop.buy(offer);
+      await shop.activate(key, offer.productId, 'old', { name: MARKUP });
+      const buyer = await visit(`${shop.url}/portal`, PHONE);
+      await buyer.page.getByLabel('Email address').fill(email);
+      await buyer.press('Email me a link');
+      await buyer.see('a link is on its way');
+      await buyer.inspect();
+      const link = await until(() => /http\S+sign-in#\S+/.exec(shop.inbox.to(email).at(-1)!.text)?.[0]);
+      const scanner = await visit(link);
+      await scanner.inspect();
+
+      await buyer.page.goto(link);
+      await buyer.press('Continue');
+      await buyer.see(key!);
+      await buyer.see(MARKUP);
+      await buyer.inspect();
+      await buyer.press(/^Free seat of/);
+      await buyer.answer();
+      await buyer.see('0 of 2 in use');
+      expect((await shop.validate(key, offer.productId, { fingerprint: 'old' })).code).toBe('not_activated');
+
+      await buyer.press('License an offline machine');
+      const choose = (text: string) =>
+        buyer.page
+          .getByLabel('Request file')
+          .setInputFiles({ name: 'lab.json', mimeType: 'application/json', buffer: Buffer.from(text) });
+      await choose('a shopping list');
+      await buyer.answer();
+      await buyer.see('That is not a request file');
+      await choose(JSON.stringify({ key, productId: offer.productId, fingerprint: 'lab' }));
+      expect(await buyer.download(() => buyer.answer())).toMatch(/^ey[\w-]+\.[\w-]+\.[\w-]+\n$/);
+      await buyer.see('Ask support to free it');
+
+      await scanner.press('Continue');
+      await scanner.see('has been used or has expired');
+      await buyer.press('Sign out');
+      await buyer.see('Find your licenses');
+    });
+
+    test('a viewer sees names as text, and nothing that they cannot use', async () => {
+      const { key, email } = await shop.buy(offer, { name: `Twin ${MARKUP}` });
+      await shop.buy(offer, { name: 'Twin Two' });
+      await shop.activate(key, offer.productId, 'one', { name: `Laptop ${MARKUP}` });
+      const viewer = await staff('viewer');
+      await viewer.search('twin');
+      await viewer.see(`Twin ${MARKUP}`);
+      await viewer.inspect();
+      await viewer.open(email);
+      await viewer.see(`Laptop ${MARKUP}`);
+      expect(await viewer.page.locator('h1').textContent()).toBe(`Twin ${MARKUP}`);
+      expect(await viewer.page.locator('main').locator('img, button').count()).toBe(0);
+      expect(await viewer.page.locator('nav a').allTextContents()).toEqual([
+        'Home',
+        'Licenses',
+        'Products',
+        'Audit log',
+      ]);
+      await viewer.page.goto(`${shop.url}/console/settings`);
+      await viewer.see('No such page');
+    });
+
+    test('an owner issues keys, maps a price, rewords an email, and manages settings, staff and tokens', async () => {
+      const price = shop.stripe.createPrice({ product: 'Student' });
+      const student = await shop.buy({ ...offer, price });
+      const owner = await staff('owner');
+      await owner.press('Put on a plan');
+      await owner.page.getByLabel(/^Plan/).selectOption({ label: 'Sketchpad Pro' });
+      await owner.see('1 past order');
+      await owner.answer();
+      await until(() => shop.keysOf(student.email).length === 1);
+      await owner.press('Reconcile now');
+      await owner.see('Last run');
+
+      await owner.open('Licenses');
+      await owner.press('Issue a license');
+      await owner.answer({ Plan: 'Sketchpad Pro', 'Email address': 'friend@example.com' });
+      await owner.see(await until(() => shop.keysOf('friend@example.com')[0]));
+      await owner.press('Done');
+      await owner.press('Issue in bulk');
+      await owner.answer({ Plan: 'Sketchpad Pro', 'Number of keys': '3', 'What they are for': 'Fair' });
+      expect(keysIn(await owner.download(() => owner.press('Download CSV')))).toHaveLength(3);
+
+      await owner.open('Emails');
+      const message = owner.page.getByRole('textbox', { name: 'Message' });
+      await message.fill('{{ nonsense }} {{ keys }}');
+      await owner.page.locator('main [role=alert]').getByText('nonsense').waitFor();
+      await message.fill(`Welcome ${MARKUP} {{ keys }}`);
+      const preview = owner.page.frameLocator('iframe:visible');
+      await preview.getByText(`Welcome ${MARKUP}`).waitFor();
+      await preview.locator('div[style*=border-radius]').first().waitFor();
+      await owner.press('Save wording');
+      await owner.press('Use the default');
+      await owner.answer();
+      await preview.getByText('Paste').waitFor();
+
+      await owner.open('Settings');
+      await owner.page.getByLabel('Billing page').fill('https://billing.example.com/');
+      await owner.press('Save settings');
+      await until(
+        async () => (await shop.api.get('/v1/settings')).billingUrl === 'https://billing.example.com/',
+      );
+
+      await owner.open('Staff');
+      await owner.press('Invite someone');
+      await owner.answer({ 'Email address': 'colleague@example.com' });
+      await until(() => shop.inbox.to('colleague@example.com').length === 1);
+
+      await owner.open('API tokens');
+      await owner.press('Make a token');
+      await owner.answer({ 'What it is for': 'Help desk' });
+      const script = shop.api.as(await owner.page.getByRole('dialog').locator('pre').textContent());
+      expect((await script.call('GET', '/v1/licenses')).status).toBe(200);
+      await owner.press('Done');
+      await owner.press('Revoke');
+      await owner.answer();
+      await owner.see('The token is revoked');
+      expect((await script.call('GET', '/v1/licenses')).status).toBe(401);
+    }, 120_000);
+
+    test('every screen is accessible and fits a phone', async () => {
+      const { licenseId } = await shop.buy(offer);
+      const owner = await staff('owner');
+      const paths = await owner.page
+        .locator('nav a')
+        .evaluateAll((links) => links.map((link) => link.getAttribute('href')));
+      expect(paths).toHaveLength(8);
+      for (const path of [...paths, `/console/buyers/${licenseId}`]) {
+        await owner.page.setViewportSize(DESKTOP);
+        await owner.page.goto(shop.url + path);
+        await owner.inspect();
+        await owner.page.setViewportSize(PHONE);
+        await owner.inspect();
+      }
+      await owner.press('Menu');
+      await owner.open('Audit log');
+      await owner.see('Everything that staff');
+    }, 120_000);
+
+    test('a screen says that it is loading, says why it failed, and recovers; an ended session asks to sign in', async () => {
+      await shop.buy(offer);
+      const viewer = await staff('viewer');
+      let cut!: () => void;
+      const held = new Promise<void>((resolve) => (cut = resolve));
+      await viewer.page.route('**/v1/licenses', (route) => held.then(() => route.abort()), { times: 1 });
+      await viewer.open('Licenses');
+      await viewer.page.locator('[aria-busy=true]').waitFor();
+      cut();
+      await viewer.see('The server cannot be reached');
+      await viewer.inspect();
+      await viewer.press('Try again');
+      await viewer.see('Sketchpad Pro');
+
+      await viewer.page.context().clearCookies();
+      await viewer.open('Audit log');
+      await viewer.see('Sign in to Keyonce');
+    });
+
+    test("pages have a strict policy, assets are compressed and kept, and the portal's hold no console", async () => {
+      const page = await shop.app.call('GET', '/portal/any/depth');
+      expect(page.headers.get('content-security-policy')).toMatch(/^default-src 'none'; script-src 'self';/);
+      expect(page.headers.get('content-security-policy')).not.toContain('unsafe');
+      expect(page.headers.get('referrer-policy')).toBe('no-referrer');
+      expect(page.headers.get('cache-control')).toBe('no-store');
+      const script = await shop.app.call('GET', `/portal/${/assets\/[^"]+\.js/.exec(page.body)![0]}`);
+      expect(script.headers.get('content-encoding')).toBe('gzip');
+      expect(script.headers.get('cache-control')).toContain('immutable');
+      expect(script.body.includes('/v1/portal/licenses')).toBe(true);
+      expect(script.body.includes('/v1/audit-log')).toBe(false);
+      expect((await shop.app.call('GET', '/portal/assets/gone.js')).status).toBe(404);
+    });
+
+    test('the console works behind a proxy that serves it under a path', async () => {
+      const proxy = createServer((incoming, reply) => {
+        const { method, headers, url } = incoming;
+        if (!url!.startsWith('/keys/')) return void reply.writeHead(404).end();
+        const onward = request(shop.url + url!.slice('/keys'.length), { method, headers }, (answer) =>
+          answer.pipe(reply.writeHead(answer.statusCode!, answer.headers)),
+        );
+        incoming.pipe(onward.on('error', () => reply.destroy()));
+      });
+      const proxyPort = await freePort();
+      await once(proxy.listen(proxyPort, '127.0.0.1'), 'listening');
+      try {
+        await shop.restart({ PORT: port, PUBLIC_URL: `http://127.0.0.1:${proxyPort}/keys` });
+        const { email } = await shop.buy(offer);
+        const agent = await staff('support');
+        await agent.search(email);
+        await agent.see('Timeline');
+        await agent.page.reload();
+        await agent.see('License issued');
+        expect(agent.page.url()).toContain('/keys/console/buyers/');
+      } finally {
+        proxy.close().closeAllConnections();
+      }
+    });
+  });
+});

@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import axe from 'axe-core';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { PROJECT_ROOT } from '../harness/cached-folder.js';
+import { runCommand } from '../harness/child-process.js';
+
+export const DESKTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 375, height: 740 };
+
+/** Builds the sites from their current source, and starts the Chromium with this name or path. */
+export async function startBrowser(program: string) {
+  const vite = [join(PROJECT_ROOT, 'node_modules/vite/bin/vite.js'), 'build', '-c', 'web/vite.config.ts'];
+  // Jest's NODE_ENV would build React's development code.
+  const options = { cwd: PROJECT_ROOT, env: { ...process.env, NODE_ENV: 'production' } };
+  await Promise.all(
+    ['console', 'portal'].map((site) => runCommand(process.execPath, [...vite, '--mode', site], options)),
+  );
+  const candidates = process.env.PATH!.split(delimiter).map((folder) => resolve(folder, program));
+  return chromium.launch({
+    executablePath: candidates.find(existsSync) ?? program,
+    args: ['--disable-gpu', '--disable-quic'],
+  });
+}
+
+/** One person at a browser, with cookies of their own. */
+export class Visitor {
+  /** Script errors, policy violations, and requests to any other origin. */
+  readonly complaints: string[] = [];
+
+  private constructor(
+    readonly page: Page,
+    origin: string,
+  ) {
+    page.on('pageerror', (error) => this.complaints.push(error.message));
+    page.on('console', (message) => {
+      // Chromium logs each refusal of the API too, such as the 401 before signing in.
+      const refusal =
+        message.text().startsWith('Failed to load resource') && message.location().url.includes('/v1/');
+      if (message.type() === 'error' && !refusal) this.complaints.push(message.text());
+    });
+    page.on('request', (request) => {
+      if (new URL(request.url()).origin !== origin) this.complaints.push(`Asked for ${request.url()}`);
+    });
+  }
+
+  static async arrive(browser: Browser, origin: string, viewport: typeof DESKTOP) {
+    const context = await browser.newContext({ viewport, reducedMotion: 'reduce' });
+    context.setDefaultTimeout(20_000);
+    await context.addInitScript(
+      `addEventListener('pointerdown', () => (sessionStorage.clicks = Number(sessionStorage.clicks ?? 0) + 1), true)`,
+    );
+    return new Visitor(await context.newPage(), origin);
+  }
+
+  button(name: string | RegExp) {
+    return this.page.getByRole('button', { name, exact: true }).first();
+  }
+
+  press(name: string | RegExp) {
+    return this.button(name).click();
+  }
+
+  see(text: string | RegExp) {
+    return this.page.getByText(text).filter({ visible: true }).first().waitFor();
+  }
+
+  open(link: string) {
+    return this.page.getByRole('link', { name: link, exact: true }).first().click();
+  }
+
+  async search(text: string) {
+    await this.page.getByRole('searchbox').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Fills the open dialog's fields, by the start of their labels, and submits it. */
+  async answer(fields: Record<string, string> = {}) {
+    const dialog = this.page.getByRole('dialog');
+    for (const [label, value] of Object.entries(fields)) {
+      const field = dialog.getByLabel(new RegExp(`^${label}`));
+      if (await field.evaluate((element) => element.tagName === 'SELECT'))
+        await field.selectOption({ label: value });
+      else await field.fill(value);
+    }
+    await dialog.locator('[type=submit]').click();
+  }
+
+  async download(act: () => Promise<unknown>) {
+    const [file] = await Promise.all([this.page.waitForEvent('download'), act()]);
+    return Buffer.concat(await (await file.createReadStream()).toArray()).toString();
+  }
+
+  async clicks() {
+    return Number(await this.page.evaluate('sessionStorage.clicks'));
+  }
+
+  async tabTo(name: string) {
+    for (let presses = 0; presses < 40; presses++) {
+      await this.page.keyboard.press('Tab');
+      if ((await this.focused()) === name) return;
+    }
+    throw new Error(`The keyboard never reached "${name}".`);
+  }
+
+  focused() {
+    return this.page.evaluate('document.activeElement.textContent');
+  }
+
+  /** Once the screen has loaded, it has no serious accessibility fault, and does not scroll sideways. */
+  async inspect() {
+    await this.page.locator('h1').waitFor();
+    await this.page.locator('[aria-busy=true]:visible').first().waitFor({ state: 'detached' });
+    // A message in mid-fade has less contrast than it ends with.
+    await this.page.waitForFunction(() => document.getAnimations().length === 0);
+    if (!(await this.page.evaluate('!!window.axe'))) await this.page.evaluate(axe.source);
+    // The email's frame runs no script, axe's included.
+    const { violations } = await this.page.evaluate<axe.AxeResults>(
+      `axe.run({ iframes: false, preload: false, resultTypes: ['violations'] })`,
+    );
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect(
+      serious.flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id} at ${this.page.url()}: ${html} ${failureSummary}`),
+      ),
+    ).toEqual([]);
+    expect(await this.page.evaluate('document.documentElement.scrollWidth - innerWidth')).toBeLessThanOrEqual(
+      0,
+    );
+  }
+}
