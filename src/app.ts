@@ -6,10 +6,13 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AppModule } from './app.module.js';
 import { Clock } from './platform/clock.js';
 import { type Config, localUrl } from './platform/config/config.js';
+import { drainOnClose } from './platform/http/drain.js';
+import { FrontDoor } from './platform/http/front-door.js';
 import { createHttpAdapter } from './platform/http/http-adapter.js';
 import { InputPipe } from './platform/http/input.pipe.js';
 import { serveOpenApi } from './platform/http/openapi.js';
 import { ProblemFilter } from './platform/http/problem.filter.js';
+import { Traffic } from './platform/http/traffic.js';
 import { Log } from './platform/log.js';
 import { closePlatform, openPlatform } from './platform/open-platform.js';
 import type { Platform } from './platform/platform.module.js';
@@ -42,6 +45,9 @@ export async function createApp(platform: Platform): Promise<NestFastifyApplicat
   // Registering loads the parser that sessions use. With no hook, other requests pay nothing for it.
   await app.register(fastifyCookie, { hook: false });
   serveOpenApi(app);
+  const fastify = app.getHttpAdapter().getInstance();
+  drainOnClose(fastify, app.get(Traffic));
+  app.get(FrontDoor).attach(fastify.server);
   return app.init();
 }
 
@@ -53,7 +59,7 @@ export async function startServer(
   try {
     const app = await createApp(platform);
     const url = await listen(app, config);
-    await startWork(app, platform);
+    if (config.role !== 'api') await startWork(app, platform);
     log.info('listening', { url });
     let stopping: Promise<void> | undefined;
     return { app, url, stop: () => (stopping ??= stop(app, platform)) };
@@ -82,7 +88,7 @@ async function startWork(app: NestFastifyApplication, { database }: Platform): P
 
 async function stop(app: NestFastifyApplication, platform: Platform): Promise<void> {
   platform.log.info('stopping');
-  await Promise.all([app.get(Relay).stop(), app.get(Workers).stop()]);
+  await Promise.all([app.get(Traffic).turnAway(), app.get(Relay).stop(), app.get(Workers).stop()]);
   await app.close();
   await closePlatform(platform);
   platform.log.info('stopped');

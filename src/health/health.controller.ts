@@ -6,7 +6,9 @@ import { Database } from '../platform/database/database.js';
 import { withDeadline } from '../platform/deadline.js';
 import { Allow } from '../platform/http/access.js';
 import { databaseUnavailable } from '../platform/http/problem.filter.js';
+import { Problem } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
+import { Traffic } from '../platform/http/traffic.js';
 import { JobQueue } from '../platform/work/job-queue.js';
 
 const liveView = z.object({ status: z.literal('ok') });
@@ -23,6 +25,7 @@ export class HealthController {
   constructor(
     private readonly database: Database,
     private readonly queue: JobQueue,
+    private readonly traffic: Traffic,
   ) {}
 
   @Get('live')
@@ -35,6 +38,7 @@ export class HealthController {
   @Get('ready')
   @Answers(200, 'The database answers, so this node can take traffic', readyView)
   async ready(): Promise<z.output<typeof readyView>> {
+    if (this.traffic.closing) throw new Problem(503, 'This process is stopping.');
     const [database, queue] = await Promise.allSettled([
       withDeadline(this.database.$queryRaw`SELECT 1`, 3 * SECOND, 'The database'),
       this.queue.ping(),

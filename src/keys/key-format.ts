@@ -1,6 +1,7 @@
 const ALPHABET = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 const KEY_BITS = 120;
 const KEY_LENGTH = KEY_BITS / 5 + 1;
+const AS_PRINTED = new RegExp(`^[${ALPHABET}-]*$`);
 
 /** Five groups of five in Crockford base32: the first 120 bits of `entropy`, then a check character. */
 export function formatKey(entropy: Buffer): string {
@@ -12,6 +13,7 @@ export function formatKey(entropy: Buffer): string {
 
 /** What is left of a key once everything that typing and pasting add is forgiven. */
 export function canonicalKey(typed: string): string {
+  if (AS_PRINTED.test(typed)) return typed.replaceAll('-', '');
   return typed
     .normalize('NFKC')
     .toUpperCase()
@@ -23,7 +25,7 @@ export function canonicalKey(typed: string): string {
 /** `ours` passes the check; `mistyped` is about our length and does not; anything else is `other`. */
 export function keyForm(canonical: string): 'ours' | 'mistyped' | 'other' {
   if (Math.abs(canonical.length - KEY_LENGTH) > 2) return 'other';
-  const digits = Array.from(canonical, (character) => ALPHABET.indexOf(character));
+  const digits = canonical.split('').map((character) => ALPHABET.indexOf(character));
   return digits.length === KEY_LENGTH && !digits.includes(-1) && checksum(digits) === 0 ? 'ours' : 'mistyped';
 }
 

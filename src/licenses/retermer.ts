@@ -8,7 +8,7 @@ import { lineOf, readLines } from './rules/grant-lines.js';
 
 const BATCH = 50;
 
-/** Gives a plan's past sales its present terms, when the seller asks for that. */
+/** Gives a plan's past sales its present terms, when the seller asks for that. Trials are not sales. */
 @Injectable()
 export class Retermer implements OnModuleInit {
   constructor(
@@ -30,7 +30,12 @@ export class Retermer implements OnModuleInit {
         // Keeps out syncs, which would write back the lines that they had read.
         await this.catalog.lockForChange(tx, accountId);
         const grants = await tx.grant.findMany({
-          where: { id: { gt }, productId: plan.productId, lines: { array_contains: [{ planId }] } },
+          where: {
+            id: { gt },
+            source: { not: 'trial' },
+            productId: plan.productId,
+            lines: { array_contains: [{ planId }] },
+          },
           orderBy: { id: 'asc' },
           take: BATCH,
         });

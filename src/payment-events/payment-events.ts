@@ -7,14 +7,26 @@ import {
   type PaymentEvent,
   type Transaction,
 } from '../platform/database/database.js';
+import { Gatherer } from '../platform/gatherer.js';
 import { newId } from '../platform/ids.js';
 import { emailKey } from '../platform/text.js';
 import { Backlog } from '../platform/work/backlog.js';
 import type { IncomingEvent } from '../providers/provider.js';
 
+type Arrival = Omit<PaymentEvent, 'deliveries' | 'orderIds' | 'receivedAt' | 'lastReceivedAt'>;
+type Stored = Pick<PaymentEvent, 'id' | 'accountId' | 'connectionId' | 'deliveryId' | 'outcome'>;
+
+const identityOf = ({ connectionId, deliveryId }: Stored): string => `${connectionId} ${deliveryId}`;
+
 /** Stores verified webhooks. It talks to the database and to nothing else. */
 @Injectable()
 export class PaymentEvents {
+  /** Webhooks that arrive together share one commit, and each is answered only after it. */
+  private readonly writer = new Gatherer((arrivals: Arrival[]) => this.store(arrivals), {
+    queries: 2,
+    questionsEach: 100,
+  });
+
   constructor(
     private readonly database: Database,
     private readonly accounts: Accounts,
@@ -29,49 +41,82 @@ export class PaymentEvents {
     bytes: Buffer,
   ): Promise<{ id: string; duplicate: boolean }> {
     const { id: connectionId, accountId } = connection;
-    const { deliveryId, type, subjectId } = event;
+    const { deliveryId, eventId: providerEventId, type, subjectId } = event;
     const id = newId('whk');
-    const now = this.clock.now();
     const body = (await this.accounts.secrets(accountId)).eventBodies.sealBytes(bytes, id);
     const wrongMode = event.livemode !== null && event.livemode !== connection.livemode;
     const outcome = subjectId === null ? 'unused' : wrongMode ? 'wrong_mode' : 'received';
+    const arrival = {
+      id,
+      accountId,
+      connectionId,
+      deliveryId,
+      providerEventId,
+      type,
+      subjectId,
+      body,
+      outcome,
+    } as const;
 
-    return this.database.transaction(async (tx) => {
-      const stored = await tx.paymentEvent.upsert({
-        where: { connectionId_deliveryId: { connectionId, deliveryId } },
-        create: {
-          id,
-          accountId,
-          connectionId,
-          deliveryId,
-          providerEventId: event.eventId,
-          type,
-          subjectId,
-          emailKey: emailKey(event.email),
-          body,
-          outcome,
-          receivedAt: now,
-          lastReceivedAt: now,
-        },
-        update: { deliveries: { increment: 1 }, lastReceivedAt: now },
-        select: { id: true },
-      });
-      const duplicate = stored.id !== id;
-      if (!duplicate) await this.process(tx, { id, accountId, outcome });
-      return { id: stored.id, duplicate };
-    });
+    const storedId = await this.writer.ask({ ...arrival, emailKey: emailKey(event.email) });
+    if (!storedId) throw new Error('The event was not stored.');
+    return { id: storedId, duplicate: storedId !== id };
   }
 
-  /** Has the event's orders found and synced, if it is one that we can use. */
+  /** Has the events' orders found and synced, for those that we can use. */
   async process(
     tx: Transaction,
-    { id, accountId, outcome }: Pick<PaymentEvent, 'id' | 'accountId' | 'outcome'>,
+    events: Pick<PaymentEvent, 'id' | 'accountId' | 'outcome'>[],
   ): Promise<void> {
-    if (outcome === 'unused' || outcome === 'wrong_mode') return;
-    await this.backlog.request(tx, 'locate', { accountId, subjectId: id });
+    const usable = events.filter(({ outcome }) => outcome !== 'unused' && outcome !== 'wrong_mode');
+    await this.backlog.requestAll(
+      tx,
+      'locate',
+      usable.map(({ id, accountId }) => ({ accountId, subjectId: id })),
+    );
   }
 
   async body(event: PaymentEvent): Promise<Buffer> {
     return (await this.accounts.secrets(event.accountId)).eventBodies.openBytes(event.body, event.id);
+  }
+
+  /** Gives the id of the row that each arrival became, or was a repeat of. */
+  private store(arrivals: Arrival[]): Promise<(string | undefined)[]> {
+    // One statement cannot touch a row twice, so copies are counted here. In order, so that nodes never deadlock.
+    const copies = new Map<string, Arrival & { deliveries: number }>();
+    for (const arrival of arrivals) {
+      const first = copies.get(identityOf(arrival));
+      copies.set(identityOf(arrival), { ...(first ?? arrival), deliveries: (first?.deliveries ?? 0) + 1 });
+    }
+    const rows = [...copies.values()].toSorted((a, b) => (identityOf(a) < identityOf(b) ? -1 : 1));
+    // The bodies go as one binary parameter, because in an array they would travel as hex.
+    let end = 0;
+    const fields = rows.map(({ body, ...row }) => ({
+      ...row,
+      start: (end += body.length) - body.length + 1,
+      length: body.length,
+    }));
+    const bodies = Buffer.concat(rows.map(({ body }) => body));
+    const now = this.clock.now();
+
+    return this.database.transaction(async (tx) => {
+      const stored = await tx.$queryRaw<Stored[]>`
+        INSERT INTO "PaymentEvent" AS e (id, "accountId", "connectionId", "deliveryId", "providerEventId", type,
+          "subjectId", "emailKey", outcome, deliveries, body, "receivedAt", "lastReceivedAt")
+        SELECT id, "accountId", "connectionId", "deliveryId", "providerEventId", type,
+          "subjectId", "emailKey", outcome, deliveries, substring(${bodies}::bytea FROM start FOR length), ${now}, ${now}
+        FROM json_to_recordset(${JSON.stringify(fields)}::json) AS arrived(id text, "accountId" text, "connectionId" text,
+          "deliveryId" text, "providerEventId" text, type text, "subjectId" text, "emailKey" text, outcome "EventOutcome",
+          deliveries int, start int, length int)
+        ON CONFLICT ("connectionId", "deliveryId") DO UPDATE
+          SET deliveries = e.deliveries + EXCLUDED.deliveries, "lastReceivedAt" = EXCLUDED."lastReceivedAt"
+        RETURNING id, "accountId", "connectionId", "deliveryId", outcome`;
+      await this.process(
+        tx,
+        stored.filter((row) => copies.get(identityOf(row))?.id === row.id),
+      );
+      const ids = new Map(stored.map((row) => [identityOf(row), row.id]));
+      return arrivals.map((arrival) => ids.get(identityOf(arrival)));
+    });
   }
 }

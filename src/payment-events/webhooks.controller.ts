@@ -4,6 +4,7 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Accounts } from '../accounts/accounts.js';
 import { type Connection, Database } from '../platform/database/database.js';
+import { Gatherer } from '../platform/gatherer.js';
 import { Allow } from '../platform/http/access.js';
 import { found, Problem } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
@@ -15,10 +16,18 @@ import { WebhookTally } from './webhook-tally.js';
 const receipt = z.object({ id: z.string(), duplicate: z.boolean() });
 type Receipt = z.output<typeof receipt>;
 
+/** One connection by its id, or an account's current one. */
+type Wanted = { provider: string } & ({ id: string } | { accountId: string });
+
 @ApiTags('Webhooks')
 @Allow('public')
 @Controller('webhooks')
 export class WebhooksController {
+  private readonly connections = new Gatherer((wanted: Wanted[]) => this.findConnections(wanted), {
+    queries: 2,
+    questionsEach: 500,
+  });
+
   constructor(
     private readonly database: Database,
     private readonly accounts: Accounts,
@@ -32,8 +41,8 @@ export class WebhooksController {
   @Answers(200, "Record a signed event for the default account's Stripe connection", receipt)
   async stripe(@Req() request: FastifyRequest): Promise<Receipt> {
     const accountId = this.accounts.defaultId;
-    const connection = await this.database.connection
-      .findFirst({ where: { accountId, provider: 'stripe', retiredAt: null }, orderBy: { id: 'asc' } })
+    const connection = await this.connections
+      .ask({ accountId, provider: 'stripe' })
       .catch((error: unknown) => this.countFailure(accountId, error));
     // Not a 4xx: the fault is ours, and Stripe should try again.
     if (!connection)
@@ -48,9 +57,20 @@ export class WebhooksController {
     @Param('connectionId') id: string,
     @Req() request: FastifyRequest,
   ): Promise<Receipt> {
-    return this.receive(
-      found(await this.database.connection.findFirst({ where: { id, provider } }), 'connection'),
-      request,
+    return this.receive(found(await this.connections.ask({ id, provider }), 'connection'), request);
+  }
+
+  /** Read afresh for each gathering of webhooks, so that a new secret counts at once on every node. */
+  private async findConnections(wanted: Wanted[]): Promise<(Connection | undefined)[]> {
+    const distinct = [...new Map(wanted.map((each) => [JSON.stringify(each), each])).values()];
+    const OR = distinct.map((each) => ('id' in each ? each : { ...each, retiredAt: null }));
+    const rows = await this.database.connection.findMany({ where: { OR }, orderBy: { id: 'asc' } });
+    return wanted.map((each) =>
+      rows.find(
+        (row) =>
+          row.provider === each.provider &&
+          ('id' in each ? row.id === each.id : row.accountId === each.accountId && !row.retiredAt),
+      ),
     );
   }
 

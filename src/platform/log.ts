@@ -8,6 +8,7 @@ type Fields = Record<string, unknown>;
 export class Log {
   private readonly context = new AsyncLocalStorage<Fields>();
   private readonly logger: Logger;
+  private open = 0;
 
   constructor(level: string, destination?: DestinationStream) {
     this.logger = pino(
@@ -29,8 +30,14 @@ export class Log {
     );
   }
 
-  within<T>(fields: Fields, run: () => T): T {
-    return this.context.run({ ...this.context.getStore(), ...fields }, run);
+  async within<T>(fields: Fields, run: () => Promise<T>): Promise<T> {
+    this.open++;
+    try {
+      return await this.context.run({ ...this.context.getStore(), ...fields }, run);
+    } finally {
+      // While it is on, Node 20 and 22 track every promise in the process, the hot route's too.
+      if (--this.open === 0) this.context.disable();
+    }
   }
 
   debug(message: string, fields: Fields = {}): void {

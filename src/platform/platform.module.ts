@@ -2,6 +2,8 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { Clock } from './clock.js';
 import { Config } from './config/config.js';
 import { Database } from './database/database.js';
+import { FrontDoor } from './http/front-door.js';
+import { Traffic } from './http/traffic.js';
 import { Log } from './log.js';
 import { Metrics } from './metrics.js';
 import { Vault } from './secrets/vault.js';
@@ -30,6 +32,8 @@ export class PlatformModule {
       { provide: Database, useValue: database },
       { provide: Vault, useValue: vault },
       { provide: JobQueue, useValue: queue },
+      FrontDoor,
+      Traffic,
       Metrics,
       Backlog,
       Workers,

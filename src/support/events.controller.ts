@@ -55,7 +55,7 @@ export class EventsController {
   async replay(@Caller() staff: Staff, @Param('id') id: string): Promise<EventView> {
     const event = await this.find(staff, id);
     await this.audit.act(staff, 'event.replay', {}, async (tx) => {
-      await this.events.process(tx, event);
+      await this.events.process(tx, [event]);
       const order = { OR: [{ id: { in: event.orderIds } }, { parentId: { in: event.orderIds } }] };
       await this.deliveries.retryUnsent(tx, staff.accountId, { grants: { some: { order } } });
       return event;

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, SECOND } from '../platform/clock.js';
 import { Database } from '../platform/database/database.js';
+import { Gatherer } from '../platform/gatherer.js';
 import { databaseUnavailable } from '../platform/http/problem.filter.js';
 import { Log } from '../platform/log.js';
-import { Gatherer } from './gatherer.js';
 import type { KeyRecord } from './verdict.js';
 
 export interface Question {
@@ -71,7 +71,12 @@ export class KeyLookup {
     const columns = (['hash', 'productId', 'fingerprint', 'signWith'] as const).map((name) =>
       questions.map((question) => question[name]),
     );
-    const query = { text: SQL, values: [...columns, this.clock.now()], query_timeout: 5 * SECOND };
+    const query = {
+      name: 'look up keys',
+      text: SQL,
+      values: [...columns, this.clock.now()],
+      query_timeout: 5 * SECOND,
+    };
     try {
       const { rows } = await this.database.postgres.pool.query<Row>(query);
       const found: (Found | undefined)[] = [];

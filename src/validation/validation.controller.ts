@@ -2,6 +2,8 @@ import { Body, Controller, Ip, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Allow } from '../platform/http/access.js';
+import { FrontDoor } from '../platform/http/front-door.js';
+import { parseInput } from '../platform/http/input.pipe.js';
 import { Answers } from '../platform/http/route.js';
 import {
   activationRequest,
@@ -23,12 +25,20 @@ const deactivationView = verdictView.extend({
 @Allow('public')
 @Controller('v1/licenses')
 export class ValidationController {
-  constructor(private readonly validator: Validator) {}
+  constructor(
+    private readonly validator: Validator,
+    frontDoor: FrontDoor,
+  ) {
+    // The same schema and the same rules as `validate` below, which documents the route and takes odd requests.
+    frontDoor.addShortcut('/v1/licenses/validate', (body, ip) =>
+      validator.validate(parseInput(keyRequest, body ?? {}, 'body'), ip),
+    );
+  }
 
   @Post('validate')
   @Answers(200, 'Say whether a key is valid. A refusal is a 200 too', verdictView)
   validate(@Body({ schema: keyRequest }) request: KeyRequest, @Ip() ip: string): Promise<Verdict> {
-    return this.validator.validate(request, ip);
+    return this.validator.validate(request, () => ip);
   }
 
   @Post('activate')
@@ -37,7 +47,7 @@ export class ValidationController {
     @Body({ schema: activationRequest }) request: ActivationRequest,
     @Ip() ip: string,
   ): Promise<Verdict> {
-    return this.validator.activate(request, ip);
+    return this.validator.activate(request, () => ip);
   }
 
   @Post('heartbeat')
@@ -46,7 +56,7 @@ export class ValidationController {
     @Body({ schema: machineRequest }) request: z.output<typeof machineRequest>,
     @Ip() ip: string,
   ): Promise<Verdict> {
-    return this.validator.heartbeat(request, ip);
+    return this.validator.heartbeat(request, () => ip);
   }
 
   @Post('deactivate')
@@ -55,13 +65,13 @@ export class ValidationController {
     @Body({ schema: deactivationRequest }) request: DeactivationRequest,
     @Ip() ip: string,
   ): Promise<z.output<typeof deactivationView>> {
-    return this.validator.deactivate(request, ip);
+    return this.validator.deactivate(request, () => ip);
   }
 
   @Post('machines')
   @Answers(200, "Validate, and list the license's machines", verdictView)
   machines(@Body({ schema: keyRequest }) request: KeyRequest, @Ip() ip: string): Promise<Verdict> {
-    return this.validator.machines(request, ip);
+    return this.validator.machines(request, () => ip);
   }
 
   @Post('air-gap')
@@ -74,6 +84,6 @@ export class ValidationController {
     @Body({ schema: activationRequest }) request: ActivationRequest,
     @Ip() ip: string,
   ): Promise<Verdict> {
-    return this.validator.activate(request, ip, { airGapped: true });
+    return this.validator.activate(request, () => ip, { airGapped: true });
   }
 }

@@ -16,6 +16,9 @@ import type { ActivationRequest, DeactivationRequest, KeyRequest } from './reque
 import { claimsOf } from './token-claims.js';
 import { type Code, type KeyRecord, noSeatFree, verdict, type Verdict } from './verdict.js';
 
+/** Gives the caller's address. */
+type Address = () => string;
+
 interface Asked {
   request: KeyRequest;
   hash: string;
@@ -26,7 +29,7 @@ interface Asked {
 /** The codes of a license that may hold seats. */
 const SEATED: Code[] = ['valid', 'past_due', 'not_activated', 'seats_exhausted', 'update_not_covered'];
 
-/** Everything that an app can ask. `ip` is the caller's address. */
+/** Everything that an app can ask. */
 @Injectable()
 export class Validator {
   private readonly guesses = new Throttle(
@@ -46,11 +49,11 @@ export class Validator {
     private readonly clock: Clock,
   ) {}
 
-  async validate(request: KeyRequest, ip: string): Promise<Verdict> {
+  async validate(request: KeyRequest, ip: Address): Promise<Verdict> {
     return this.answer(await this.ask(request, ip));
   }
 
-  async activate(request: ActivationRequest, ip: string, { airGapped = false } = {}): Promise<Verdict> {
+  async activate(request: ActivationRequest, ip: Address, { airGapped = false } = {}): Promise<Verdict> {
     const asked = await this.ask(request, ip, true);
     const record = this.seated(asked);
     if (!record) return this.answer(asked);
@@ -62,7 +65,7 @@ export class Validator {
     return this.answer(await this.again(asked), { triedForSeat: true });
   }
 
-  async heartbeat(request: KeyRequest & { fingerprint: string }, ip: string): Promise<Verdict> {
+  async heartbeat(request: KeyRequest & { fingerprint: string }, ip: Address): Promise<Verdict> {
     const asked = await this.ask(request, ip);
     const record = this.seated(asked);
     if (!record?.seat) return this.answer(asked);
@@ -72,7 +75,7 @@ export class Validator {
   }
 
   /** A seat can be given back whatever state the license is in. */
-  async deactivate(request: DeactivationRequest, ip: string): Promise<Verdict & { deactivated: boolean }> {
+  async deactivate(request: DeactivationRequest, ip: Address): Promise<Verdict & { deactivated: boolean }> {
     const asked = await this.ask(request, ip);
     const record = asked.found?.record;
     const which = request.machineId ? { id: request.machineId } : { fingerprint: request.fingerprint };
@@ -81,19 +84,19 @@ export class Validator {
     return { ...(await this.answer(deactivated ? await this.again(asked) : asked)), deactivated };
   }
 
-  async machines(request: KeyRequest, ip: string): Promise<Verdict> {
+  async machines(request: KeyRequest, ip: Address): Promise<Verdict> {
     const asked = await this.ask(request, ip);
     const answer = await this.answer(asked);
     return answer.license ? { ...answer, machines: await this.machinesOf(answer.license) } : answer;
   }
 
-  private async ask(request: KeyRequest, ip: string, signed = request.nonce !== undefined): Promise<Asked> {
+  private async ask(request: KeyRequest, ip: Address, signed = request.nonce !== undefined): Promise<Asked> {
     const asked = await this.again({ request, hash: this.keys.hash(request.key), signed, found: undefined });
     const record = asked.found?.record;
     // Our own keys cannot be guessed, and a machine with a seat is not guessing.
     if (record?.seat || keyForm(canonicalKey(request.key)) === 'ours') return asked;
     // Past the limit a right guess is refused too, or the limit would hide nothing.
-    await (record ? this.guesses.check(networkOf(ip)) : this.guesses.spend(networkOf(ip)));
+    await (record ? this.guesses.check(networkOf(ip())) : this.guesses.spend(networkOf(ip())));
     return asked;
   }
 

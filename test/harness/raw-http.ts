@@ -10,5 +10,10 @@ export async function openConnection(url: string) {
   socket.on('error', () => undefined); // A reset closes it too.
   const closed = new Promise<string>((resolve) => socket.on('close', () => resolve(received)));
   await once(socket, 'connect');
-  return { write: (text: string) => void socket.write(text), received: () => received, closed };
+  return {
+    write: (text: string) => void socket.write(text),
+    received: () => received,
+    hangUp: () => void socket.destroy(),
+    closed,
+  };
 }

@@ -18,7 +18,7 @@ export const REMOVALS = {
     // An upsert with no index to conflict on is an SQL error, which would prove nothing.
     // So it gets one that never conflicts.
     rewrite: (sql) =>
-      /^INSERT INTO "public"\."(PaymentEvent|Operation)"/.test(sql)
+      /^\s*INSERT INTO ("public"\.)?"(PaymentEvent|Operation)"/.test(sql)
         ? sql.replace(/ON CONFLICT \([^)]*\)/, 'ON CONFLICT (id)')
         : sql,
   },

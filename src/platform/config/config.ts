@@ -12,6 +12,7 @@ export class Config {
   readonly host: string;
   readonly publicUrl: string;
   readonly trustedProxies?: string[];
+  readonly role: Settings['ROLE'];
   readonly dataDir: string;
   readonly databaseUrl?: string;
   readonly redisUrl?: string;
@@ -28,6 +29,7 @@ export class Config {
     this.host = settings.HOST;
     this.publicUrl = settings.PUBLIC_URL?.href.replace(/\/+$/, '') ?? localUrl(this.host, this.port);
     this.trustedProxies = settings.TRUST_PROXY;
+    this.role = settings.ROLE;
     this.dataDir = resolve(settings.DATA_DIR);
     this.databaseUrl = settings.DATABASE_URL;
     this.redisUrl = settings.REDIS_URL;

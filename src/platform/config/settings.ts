@@ -60,6 +60,7 @@ const variables = z.object({
       "should list your proxies' addresses or CIDR ranges, or be loopback, or uniquelocal for any private address.",
     )
     .optional(),
+  ROLE: z.enum(['all', 'api', 'workers'], 'should be all, api or workers.').default('all'),
   DATA_DIR: z.string().default('.keyonce'),
   DATABASE_URL: url(
     ['postgres:', 'postgresql:'],
@@ -114,6 +115,13 @@ const NEEDS: [needed: keyof Settings, by: keyof Settings, advice: string][] = [
 ];
 
 export const settingsSchema = variables.superRefine((settings, context) => {
+  if (settings.ROLE !== 'all' && !settings.DATABASE_URL) {
+    context.addIssue({
+      code: 'custom',
+      path: ['ROLE'],
+      message: 'needs DATABASE_URL: only one process can open the embedded database.',
+    });
+  }
   for (const [needed, by, advice] of NEEDS) {
     if (settings[by] && !settings[needed]) {
       context.addIssue({

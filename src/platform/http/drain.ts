@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import { SECOND } from '../clock.js';
+import type { Traffic } from './traffic.js';
 
 /** Node stops timing requests once it is closing, so a client that stalls would be waited on for ever. */
 const STALL_LIMIT = 25 * SECOND;
@@ -9,20 +10,18 @@ const STALL_LIMIT = 25 * SECOND;
  * Lets a shutdown wait for requests and for nothing else. Node closes the connections that are between
  * requests at that moment, but not those that have yet to send one, nor those that are answered later.
  */
-export function drainOnClose(fastify: FastifyInstance): void {
+export function drainOnClose(fastify: FastifyInstance, traffic: Traffic): void {
   const sockets = new Set<Socket>();
-  let closing = false;
 
   fastify.server.on('connection', (socket: Socket) => {
     sockets.add(socket);
     socket.once('close', () => sockets.delete(socket));
   });
   fastify.addHook('onSend', (_request, reply, _payload, done) => {
-    if (closing) void reply.header('connection', 'close');
+    if (traffic.closing) void reply.header('connection', 'close');
     done();
   });
   fastify.addHook('preClose', (done) => {
-    closing = true;
     for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
     setTimeout(() => fastify.server.closeAllConnections(), STALL_LIMIT).unref();
     done();

@@ -5,15 +5,12 @@ import { SECOND } from '../clock.js';
 import type { Config } from '../config/config.js';
 import { newId } from '../ids.js';
 import type { Log } from '../log.js';
-import { drainOnClose } from './drain.js';
+import { BODY_LIMIT, readJson, WEBHOOK_BODY_LIMIT } from './body.js';
+import { CORS_HEADERS, EVERY_ANSWER } from './headers.js';
 import { sendProblem } from './problem.filter.js';
 import { Problem } from './problem.js';
 import { refuseUnreadable } from './unreadable-request.js';
 
-const BODY_LIMIT = 64 * 1024;
-const WEBHOOK_BODY_LIMIT = 4 * 1024 * 1024;
-// Drops a byte-order mark, and throws rather than garble a name in another encoding.
-const UTF8 = new TextDecoder('utf-8', { fatal: true });
 // These arrive by the thousand, so their successes are logged only at debug level.
 const QUIET_ROUTES = /^\/(health\/|metrics|v1\/licenses\/(validate|heartbeat))/;
 
@@ -39,13 +36,17 @@ export function createHttpAdapter({ config, log }: { config: Config; log: Log })
   parseBodies(fastify);
   logRequests(fastify, log);
   allowAppsFromAnyOrigin(adapter);
-  drainOnClose(fastify);
   return adapter;
 }
 
-/** An app can be a web page anywhere. These routes use no cookie or token, and no other route is opened. */
+/** No other route is opened. */
 function allowAppsFromAnyOrigin(adapter: FastifyAdapter): void {
-  const open = { origin: '*', methods: 'GET,POST', exposedHeaders: 'retry-after', maxAge: 86_400 };
+  const open = {
+    origin: CORS_HEADERS['access-control-allow-origin'],
+    exposedHeaders: CORS_HEADERS['access-control-expose-headers'],
+    methods: 'GET,POST',
+    maxAge: 86_400,
+  };
   adapter.enableCors({
     delegator: (request, done) => done(null, APP_ROUTES.test(request.url) ? open : { origin: false }),
   });
@@ -56,16 +57,14 @@ function parseBodies(fastify: FastifyInstance): void {
     if (isWebhook(route.url)) route.bodyLimit = WEBHOOK_BODY_LIMIT;
   });
   fastify.removeAllContentTypeParsers();
-  // The type that a request declares is not consulted: `curl -d` calls JSON a form.
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (request, bytes: Buffer, done) => {
     // A webhook's signature is checked on the raw bytes, before anything reads them.
     if (isWebhook(request.routeOptions.url)) return done(null, bytes);
     let body: unknown;
     try {
-      if (bytes.length > 0) body = JSON.parse(UTF8.decode(bytes));
-    } catch {
-      // The parser's own message quotes the body, which may hold a key.
-      return done(new Problem(400, 'The body is not valid JSON in UTF-8.'));
+      body = readJson(bytes);
+    } catch (problem) {
+      return done(problem as Problem);
     }
     done(null, body);
   });
@@ -73,9 +72,7 @@ function parseBodies(fastify: FastifyInstance): void {
 
 function logRequests(fastify: FastifyInstance, log: Log): void {
   fastify.addHook('onRequest', (request, reply, done) => {
-    void reply.header('x-request-id', request.id);
-    // Answers hold keys and personal data. A route whose answer may be cached says so itself.
-    void reply.header('cache-control', 'no-store').header('x-content-type-options', 'nosniff');
+    void reply.headers(EVERY_ANSWER).header('x-request-id', request.id);
     done();
   });
   fastify.addHook('onResponse', (request, reply, done) => {

@@ -9,18 +9,19 @@ export class InputPipe implements PipeTransform {
   transform(value: unknown, { type, data, schema }: ArgumentMetadata): unknown {
     if (type === 'custom') return value;
     const place = data ?? type;
-    const parsed =
-      schema instanceof z.ZodType
-        ? parseInput(schema, type === 'body' ? (value ?? {}) : value, place)
-        : value;
-    if (!Buffer.isBuffer(parsed)) refuseUnstorable(parsed, place);
-    return parsed;
+    if (schema instanceof z.ZodType)
+      return parseInput(schema, type === 'body' ? (value ?? {}) : value, place);
+    refuseUnstorable(value, place);
+    return value;
   }
 }
 
 export function parseInput<T>(schema: z.ZodType<T>, value: unknown, place: string): T {
   const result = schema.safeParse(value);
-  if (result.success) return result.data;
+  if (result.success) {
+    refuseUnstorable(result.data, place);
+    return result.data;
+  }
   const issues = result.error.issues.slice(0, ISSUES_SHOWN);
   throw new Problem(
     400,

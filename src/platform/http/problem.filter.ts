@@ -15,7 +15,6 @@ export class ProblemFilter implements ExceptionFilter {
   }
 
   private explain(error: unknown, { request }: FastifyReply): Problem {
-    if (error instanceof Problem) return error;
     const status = error instanceof HttpException ? error.getStatus() : 500;
     if (status === 404) return new Problem(404, 'There is no such route. The routes are listed at /docs.');
     if (status === 413) {
@@ -27,15 +26,20 @@ export class ProblemFilter implements ExceptionFilter {
     if (status === 415)
       return new Problem(415, 'Send the body as JSON, with Content-Type: application/json.');
     if (error instanceof HttpException && status < 500) return new Problem(status, error.message);
-
-    this.log.error('request failed', { requestId: request.id, error });
-    return isDatabaseUnavailable(error)
-      ? databaseUnavailable()
-      : new Problem(
-          500,
-          "Something went wrong on our side. The server's log has the cause under this requestId.",
-        );
+    return problemFor(error, request.id, this.log);
   }
+}
+
+/** What the caller is told of any error. One that we did not foresee is logged. */
+export function problemFor(error: unknown, requestId: string, log: Log): Problem {
+  if (error instanceof Problem) return error;
+  log.error('request failed', { requestId, error });
+  return isDatabaseUnavailable(error)
+    ? databaseUnavailable()
+    : new Problem(
+        500,
+        "Something went wrong on our side. The server's log has the cause under this requestId.",
+      );
 }
 
 export function databaseUnavailable(): Problem {

@@ -27,3 +27,9 @@ export function found<T>(row: T | null | undefined, noun: string): T {
   if (row === null || row === undefined) throw new Problem(404, `There is no ${noun} with that id.`);
   return row;
 }
+
+export function overloaded(): Problem {
+  return new Problem(503, 'The server has more requests in hand than it can hold. Try again shortly.', {
+    'retry-after': '1',
+  });
+}

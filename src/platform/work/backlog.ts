@@ -18,10 +18,22 @@ export class Backlog {
   ) {}
 
   /** Makes the work due by `at`. Asked for during a run, it runs once more afterwards. */
-  async request(tx: Transaction, kind: WorkKind, item: WorkItem, at: Date = this.clock.now()): Promise<void> {
+  request(tx: Transaction, kind: WorkKind, item: WorkItem, at?: Date): Promise<void> {
+    return this.requestAll(tx, kind, [item], at);
+  }
+
+  async requestAll(
+    tx: Transaction,
+    kind: WorkKind,
+    items: WorkItem[],
+    at: Date = this.clock.now(),
+  ): Promise<void> {
+    if (items.length === 0) return;
+    const subjects = items.map((item) => item.subjectId);
     const rows = await tx.$queryRaw<Queued[]>`
       INSERT INTO "Work" AS w (id, "accountId", kind, "subjectId", status, "dueAt")
-      VALUES (${workId(kind, item.subjectId)}, ${item.accountId}, ${kind}, ${item.subjectId}, 'pending', ${at})
+      SELECT ${workId(kind, '')} || subject, account, ${kind}, subject, 'pending', ${at}
+      FROM unnest(${subjects}::text[], ${items.map((item) => item.accountId)}::text[]) AS asked(subject, account)
       ON CONFLICT (id) DO UPDATE SET
         requests = w.requests + 1,
         status = CASE w.status WHEN 'running' THEN w.status ELSE 'pending' END,

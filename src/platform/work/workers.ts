@@ -1,10 +1,15 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { Traffic } from '../http/traffic.js';
 import { Log } from '../log.js';
 import { Metrics } from '../metrics.js';
 import { errorText } from '../text.js';
 import { Backlog } from './backlog.js';
 import { JobQueue } from './job-queue.js';
 import { LEASE, type WorkHandler, type WorkKind } from './work-kind.js';
+
+/** Jobs share the process with requests, and an app or a provider is waiting on those. */
+const GIVE_WAY = 750;
 
 /** Runs each job under a lease on its row. Modules register a handler for their kind of work. */
 @Injectable()
@@ -14,6 +19,7 @@ export class Workers {
   constructor(
     private readonly backlog: Backlog,
     private readonly queue: JobQueue,
+    private readonly traffic: Traffic,
     private readonly metrics: Metrics,
     private readonly log: Log,
   ) {}
@@ -43,6 +49,7 @@ export class Workers {
   }
 
   private async run(id: string, handler: WorkHandler): Promise<void> {
+    if (this.traffic.saturated) await pause(GIVE_WAY);
     const work = await this.backlog.claim(id);
     if (!work) return;
     const renewal = setInterval(() => {

@@ -46,7 +46,8 @@ export function readWebhook(
   headers: IncomingHttpHeaders,
   body: Buffer,
 ): IncomingEvent {
-  verify(body, headers['stripe-signature'], webhookSecret);
+  // The SDK calls any signature on an empty body a mismatch. An empty body fails just below.
+  if (body.length > 0) verify(body, headers['stripe-signature'], webhookSecret);
   const event = parse(body);
   const object = event.data?.object;
   const eventId = storable(event.id);

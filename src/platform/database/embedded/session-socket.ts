@@ -1,7 +1,7 @@
 import { Duplex } from 'node:stream';
 import pg from 'pg';
 import type { SharedSession } from './shared-session.js';
-import { FromClient, queryMessage, splitMessages, typeOf, WELCOME } from './wire-protocol.js';
+import { closeBefore, FromClient, queryMessage, splitMessages, typeOf, WELCOME } from './wire-protocol.js';
 
 /** Connections cost nothing here. This leaves room for one LISTEN connection for each BullMQ lane. */
 const POOL_SIZE = 32;
@@ -72,6 +72,9 @@ class SessionSocket extends Duplex {
       this.destroy();
       return;
     }
+    // Another connection may have prepared the same statement in the session that all of them share.
+    const close = type === FromClient.parse ? closeBefore(message) : undefined;
+    if (close) this.request.push(close);
     this.request.push(message);
     // Parse, Bind and Execute go in together with their Sync, so that no other connection comes between.
     if (type === FromClient.query || type === FromClient.sync) {

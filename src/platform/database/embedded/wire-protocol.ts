@@ -3,7 +3,13 @@
 
 const byte = (letter: string): number => letter.charCodeAt(0);
 
-export const FromClient = { query: byte('Q'), sync: byte('S'), terminate: byte('X') } as const;
+export const FromClient = {
+  close: byte('C'),
+  parse: byte('P'),
+  query: byte('Q'),
+  sync: byte('S'),
+  terminate: byte('X'),
+} as const;
 export const FromServer = {
   authentication: byte('R'),
   notification: byte('A'),
@@ -31,6 +37,12 @@ export const WELCOME = Buffer.concat([
 
 export function queryMessage(sql: string): Buffer {
   return encode(FromClient.query, Buffer.from(`${sql}\0`));
+}
+
+/** For a Parse of a named statement, the Close that makes room for it. */
+export function closeBefore(parse: Buffer): Buffer | undefined {
+  const name = parse.subarray(HEADER_BYTES, parse.indexOf(0, HEADER_BYTES) + 1);
+  return name.length > 1 ? encode(FromClient.close, Buffer.concat([Buffer.from('S'), name])) : undefined;
 }
 
 export function typeOf(message: Buffer): number {

@@ -1,0 +1,8 @@
+/** Answers hold keys and personal data. A route whose answer may be cached says so itself. */
+export const EVERY_ANSWER = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
+
+/** An app can be a web page anywhere. Its routes use no cookie or token. */
+export const CORS_HEADERS = {
+  'access-control-allow-origin': '*',
+  'access-control-expose-headers': 'retry-after',
+};

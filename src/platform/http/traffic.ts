@@ -1,0 +1,57 @@
+import { performance } from 'node:perf_hooks';
+import { setTimeout as pause } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { SECOND } from '../clock.js';
+
+const WINDOW = 250;
+const SATURATED = { requestsASecond: 400, eventLoop: 0.7 };
+const LONGEST_GOODBYE = 5 * SECOND;
+
+/** How many requests are coming in, for the things that should give way to them. Health probes do not count. */
+@Injectable()
+export class Traffic {
+  /** Set once the process has been told to stop. */
+  closing = false;
+  private requests = 0;
+  private sample = {
+    at: performance.now(),
+    requests: 0,
+    loop: performance.eventLoopUtilization(),
+    saturated: false,
+  };
+
+  count(): void {
+    this.requests++;
+  }
+
+  /** Whether requests are arriving fast and the process has no time to spare. */
+  get saturated(): boolean {
+    const { at, requests, loop } = this.sample;
+    const elapsed = performance.now() - at;
+    if (elapsed >= WINDOW) {
+      const saturated =
+        ((this.requests - requests) * SECOND) / elapsed > SATURATED.requestsASecond &&
+        performance.eventLoopUtilization(loop).utilization > SATURATED.eventLoop;
+      this.sample = {
+        at: at + elapsed,
+        requests: this.requests,
+        loop: performance.eventLoopUtilization(),
+        saturated,
+      };
+    }
+    return this.sample.saturated;
+  }
+
+  /**
+   * Fails the readiness probe and asks every client to hang up after its answer, then waits for requests to
+   * stop coming. Closing at once would cut off any that a client had just put on a kept-alive connection.
+   */
+  async turnAway(): Promise<void> {
+    this.closing = true;
+    const deadline = performance.now() + LONGEST_GOODBYE;
+    for (let seen = 0; seen !== this.requests && performance.now() < deadline;) {
+      seen = this.requests;
+      await pause(WINDOW);
+    }
+  }
+}
