@@ -30,24 +30,34 @@ export interface OwnRedis extends OwnServer {
 
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 
-export async function startOwnPostgres(): Promise<OwnServer> {
-  const folder = await mkdtemp(join(tmpdir(), 'keyonce-postgres-'));
+export interface PostgresOptions {
+  /** Each `name=value`. They win over the defaults, which suit tests and turn fsync off. */
+  settings?: string[];
+  /** An existing folder for the cluster, which then outlives `dispose` and is used again. */
+  keepIn?: string;
+}
+
+export async function startOwnPostgres({
+  settings: overrides = [],
+  keepIn,
+}: PostgresOptions = {}): Promise<OwnServer> {
+  const folder = keepIn ?? (await mkdtemp(join(tmpdir(), 'keyonce-postgres-')));
   const cluster = join(folder, 'cluster');
   const passwordFile = join(folder, 'password');
-  const password = randomBytes(12).toString('hex');
-  const port = await freePort();
-  const url = `postgresql://postgres:${password}@127.0.0.1:${port}/postgres`;
-
-  await writeFile(passwordFile, password);
   const user = unprivilegedUser();
-  if (user) for (const path of [folder, passwordFile]) await chown(path, user.uid, user.gid);
   const options = { ...user, cwd: folder };
-  const setUp = ['--username=postgres', `--pwfile=${passwordFile}`, '--auth=scram-sha-256'];
-  await runCommand(
-    findProgram('initdb'),
-    [cluster, ...setUp, '--encoding=UTF8', '--locale=C', '--no-sync'],
-    options,
-  );
+  if (!existsSync(cluster)) {
+    await writeFile(passwordFile, randomBytes(12).toString('hex'));
+    if (user) for (const path of [folder, passwordFile]) await chown(path, user.uid, user.gid);
+    const setUp = ['--username=postgres', `--pwfile=${passwordFile}`, '--auth=scram-sha-256'];
+    await runCommand(
+      findProgram('initdb'),
+      [cluster, ...setUp, '--encoding=UTF8', '--locale=C', '--no-sync'],
+      options,
+    );
+  }
+  const port = await freePort();
+  const url = `postgresql://postgres:${await readFile(passwordFile, 'utf8')}@127.0.0.1:${port}/postgres`;
 
   const settings = [
     `port=${port}`,
@@ -57,6 +67,7 @@ export async function startOwnPostgres(): Promise<OwnServer> {
     'fsync=off',
     // Not UTC, so that a session which forgets to ask for UTC fails a test.
     'timezone=America/New_York',
+    ...overrides,
   ];
   const args = ['-D', cluster, ...settings.flatMap((setting) => ['-c', setting])];
   const server = supervise(folder, {
@@ -70,7 +81,7 @@ export async function startOwnPostgres(): Promise<OwnServer> {
     },
   });
   await server.start();
-  return { ...server, url, dump: () => dumpPostgres(url) };
+  return { ...server, url, dump: () => dumpPostgres(url), dispose: keepIn ? server.stop : server.dispose };
 }
 
 export function dumpPostgres(url: string): Promise<string> {

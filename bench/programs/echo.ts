@@ -1,0 +1,3 @@
+import { serveJson } from './json-server.js';
+
+serveJson((body) => body);
