@@ -13,7 +13,7 @@ import type { Stage } from './part.js';
 
 const WINDOW_SECONDS = 3;
 const STALLED_AFTER_MS = 60_000;
-const LONGEST_DRAIN_MS = 600_000;
+const LONGEST_DRAIN_MS = 900_000;
 /** "Linear": an order in the large burst takes at most this much longer than one in the small. */
 const LINEAR = 1.25;
 const VALIDATED_AT_ONCE = 50;
