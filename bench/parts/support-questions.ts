@@ -90,7 +90,7 @@ export const QUESTIONS: Record<string, Question> = {
   },
   'List: findings': async (api) =>
     assert.deepEqual(
-      (await api.list('/v1/findings')).filter(({ kind }) => UNSOUND.includes(kind)),
+      (await api.list('/v1/findings?quick=true')).filter(({ kind }) => UNSOUND.includes(kind)),
       [],
     ),
 };

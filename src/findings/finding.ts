@@ -24,6 +24,8 @@ export interface Scope {
   accountId: string;
   now: Date;
   config: Config;
+  /** For a check that sweeps: the condition that its table's id must meet. */
+  among(this: void, id: Prisma.Sql): Prisma.Sql;
 }
 
 /** Every check's query gives these two columns. */
@@ -35,6 +37,8 @@ export interface Row {
 /** A finding is a row of a query, so it closes when its cause is gone. */
 export interface FindingCheck<Found extends Row = Row> {
   kind: string;
+  /** The table that it has to read row by row, quoted. */
+  sweeps?: string;
   query(scope: Scope): Prisma.Sql;
   describe(row: Found): Omit<Finding, 'id' | 'kind' | 'since'>;
 }

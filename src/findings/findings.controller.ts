@@ -14,6 +14,12 @@ import { FINDING_KINDS, Findings } from './findings.js';
 
 const findingQuery = pageQuery.extend({
   kind: z.enum(FINDING_KINDS).optional(),
+  quick: z
+    .stringbool()
+    .default(false)
+    .describe(
+      'Spares a large shop a sweep. A broken invariant on an old row then shows only after the next scheduled check.',
+    ),
   cursor: z.string().max(1000).optional(),
 });
 

@@ -6,10 +6,11 @@ import { PaymentEventsModule } from '../payment-events/payment-events.module.js'
 import { Alerts } from './alerts.js';
 import { FindingsController } from './findings.controller.js';
 import { Findings } from './findings.js';
+import { Suspects } from './suspects.js';
 
 @Module({
   imports: [AccountsModule, AuditModule, DeliveriesModule, PaymentEventsModule],
   controllers: [FindingsController],
-  providers: [Alerts, Findings],
+  providers: [Alerts, Findings, Suspects],
 })
 export class FindingsModule {}

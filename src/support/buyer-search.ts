@@ -8,6 +8,7 @@ import { timeField } from '../platform/http/fields.js';
 export const SHOWN = 20;
 /** A trigram index cannot help with less. */
 const SHORTEST_PART = 3;
+const RECENT = 5000;
 
 export const matchView = z
   .object({
@@ -79,9 +80,14 @@ export class BuyerSearch {
     ]);
   }
 
-  private partly(accountId: string, text: string): Promise<Hit[]> {
+  private async partly(accountId: string, text: string): Promise<Hit[]> {
     const pattern = `%${text.replace(/[\\%_]/g, '\\$&')}%`;
     const person = sql`COALESCE("emailKey", '') || ' ' || COALESCE(name, '') ILIKE ${pattern}`;
+    // The index collects every match before it gives one. A common name fills the page from recent buyers sooner.
+    const recent = await this.database.$queryRaw<Hit[]>`
+      SELECT * FROM (${LICENSES} WHERE "accountId" = ${accountId} ORDER BY id DESC LIMIT ${RECENT}) newest
+      WHERE ${person} LIMIT ${3 * SHOWN}`;
+    if (new Set(recent.map((hit) => hit.emailKey)).size > SHOWN) return recent;
     return this.gather(accountId, [
       [
         LICENSES,
@@ -93,7 +99,7 @@ export class BuyerSearch {
     ]);
   }
 
-  /** Unordered, so that a common name stops at the first few rows however large the shop. */
+  /** Unordered, so that no more rows are read than are shown. */
   private async gather(
     accountId: string,
     searches: [rows: Prisma.Sql, condition: Prisma.Sql][],

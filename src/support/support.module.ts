@@ -16,6 +16,7 @@ import { BuyerFiles } from './buyer-files.js';
 import { BuyerSearch } from './buyer-search.js';
 import { BuyersController } from './buyers.controller.js';
 import { ConnectionsController } from './connections.controller.js';
+import { DailyCounts } from './daily-counts.js';
 import { EventsController } from './events.controller.js';
 import { LicensesController } from './licenses.controller.js';
 import { MachinesController } from './machines.controller.js';
@@ -65,6 +66,6 @@ import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
     PricesController,
     TemplatesController,
   ],
-  providers: [BuyerFiles, BuyerSearch, Search, Trace],
+  providers: [BuyerFiles, BuyerSearch, DailyCounts, Search, Trace],
 })
 export class SupportModule {}

@@ -4,15 +4,16 @@ import { type FindingCheck, minutesFrom, type Row } from '../finding.js';
 
 export const duplicateLicense: FindingCheck<Row & { orderId: string; licenseIds: string[] }> = {
   kind: 'duplicate_license',
-  query: ({ accountId }) => sql`
+  sweeps: '"Order"',
+  query: ({ accountId, among }) => sql`
     SELECT "orderId" || '/' || "productId" AS subject, max("createdAt") AS since, "orderId",
       array_agg(DISTINCT id) AS "licenseIds"
     FROM (
       SELECT id, "orderId", "productId", "createdAt" FROM "License"
-      WHERE "accountId" = ${accountId} AND "orderId" IS NOT NULL AND hold IS DISTINCT FROM 'revoked'
+      WHERE "accountId" = ${accountId} AND ${among(sql`"orderId"`)} AND hold IS DISTINCT FROM 'revoked'
       UNION ALL
       SELECT l.id, g."orderId", g."productId", g."createdAt" FROM "Grant" g JOIN "License" l ON l.id = g."licenseId"
-      WHERE g."accountId" = ${accountId} AND g."orderId" IS DISTINCT FROM l."orderId" AND g."orderId" IS NOT NULL
+      WHERE g."accountId" = ${accountId} AND g."orderId" IS DISTINCT FROM l."orderId" AND ${among(sql`g."orderId"`)}
         AND l.hold IS DISTINCT FROM 'revoked'
     ) held GROUP BY "orderId", "productId" HAVING min(id) <> max(id)`,
   describe: ({ orderId, licenseIds }) => ({
@@ -25,9 +26,10 @@ export const duplicateLicense: FindingCheck<Row & { orderId: string; licenseIds:
 
 export const licenseWithoutPayment: FindingCheck = {
   kind: 'license_without_payment',
-  query: ({ accountId }) => sql`
+  sweeps: '"License"',
+  query: ({ accountId, among }) => sql`
     SELECT id AS subject, "createdAt" AS since FROM "License" l
-    WHERE "accountId" = ${accountId} AND hold IS DISTINCT FROM 'revoked' AND NOT EXISTS (
+    WHERE "accountId" = ${accountId} AND ${among(sql`id`)} AND hold IS DISTINCT FROM 'revoked' AND NOT EXISTS (
       SELECT FROM "Grant" g LEFT JOIN "Order" o ON o.id = g."orderId"
       WHERE g."licenseId" = l.id AND (g.source <> 'order' OR o.snapshot IS NOT NULL))`,
   describe: ({ subject: licenseId }) => ({
@@ -40,11 +42,13 @@ export const licenseWithoutPayment: FindingCheck = {
 export const paidOrderWithoutLicense: FindingCheck<Row & { providerOrderId: string; email: string | null }> =
   {
     kind: 'paid_order_without_license',
+    sweeps: '"Order"',
     // An unmapped price has a finding of its own, and a price mapped a moment ago is still being applied.
-    query: ({ accountId, now }) => sql`
+    query: ({ accountId, now, among }) => sql`
     SELECT o.id AS subject, o."createdAt" AS since, o."providerOrderId", o.email
     FROM "Order" o JOIN "Connection" c ON c.id = o."connectionId"
-    WHERE o."accountId" = ${accountId} AND o.issuable AND o.entitled AND o."unmatchedRenewals" = '{}' AND c."retiredAt" IS NULL
+    WHERE o."accountId" = ${accountId} AND ${among(sql`o.id`)}
+      AND o.issuable AND o.entitled AND o."unmatchedRenewals" = '{}' AND c."retiredAt" IS NULL
       AND (
         EXISTS (
           SELECT FROM "Plan" p JOIN "Product" product ON product.id = p."productId"

@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { SECOND } from '../clock.js';
 
 const WINDOW = 250;
-const SATURATED = { requestsASecond: 400, eventLoop: 0.7 };
+const SATURATED = { requestsASecond: 100, eventLoop: 0.7 };
 const LONGEST_GOODBYE = 5 * SECOND;
 
 /** How many requests are coming in, for the things that should give way to them. Health probes do not count. */

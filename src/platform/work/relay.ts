@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { SECOND } from '../clock.js';
+import { Traffic } from '../http/traffic.js';
 import { Log } from '../log.js';
 import { Backlog } from './backlog.js';
 import { Workers } from './workers.js';
 
 const ROWS_PER_KIND = 200;
+const TICKS_WHEN_SATURATED = 5;
 
 /**
  * Adds a job for every row that is due. It is what makes a lost queue, or a death between
@@ -14,11 +16,13 @@ const ROWS_PER_KIND = 200;
 export class Relay {
   private timer?: NodeJS.Timeout;
   private sweeping?: Promise<void>;
+  private ticks = 0;
   private failing = false;
 
   constructor(
     private readonly backlog: Backlog,
     private readonly workers: Workers,
+    private readonly traffic: Traffic,
     private readonly log: Log,
   ) {}
 
@@ -44,6 +48,8 @@ export class Relay {
   }
 
   private tick(): void {
+    // With a backlog, most of what a sweep adds is queued already, and requests need the time more.
+    if (this.traffic.saturated && this.ticks++ % TICKS_WHEN_SATURATED !== 0) return;
     this.sweeping ??= this.sweep().finally(() => (this.sweeping = undefined));
   }
 }
