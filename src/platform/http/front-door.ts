@@ -2,7 +2,7 @@ import type { IncomingMessage, RequestListener, Server, ServerResponse } from 'n
 import proxyAddr from '@fastify/proxy-addr';
 import { Injectable } from '@nestjs/common';
 import { Config } from '../config/config.js';
-import { newId } from '../ids.js';
+import { newRequestId } from '../ids.js';
 import { Log } from '../log.js';
 import { BODY_LIMIT, readJson } from './body.js';
 import { CORS_HEADERS, EVERY_ANSWER } from './headers.js';
@@ -83,7 +83,7 @@ export class FrontDoor {
     bytes: Buffer | undefined,
     response: ServerResponse,
   ): Promise<void> {
-    const requestId = newId('req');
+    const requestId = newRequestId();
     const { req: request } = response;
     try {
       this.send(
@@ -103,7 +103,7 @@ export class FrontDoor {
     }
   }
 
-  private refuse(response: ServerResponse, problem: Problem, requestId = newId('req')): void {
+  private refuse(response: ServerResponse, problem: Problem, requestId = newRequestId()): void {
     this.send(response, problem.status, PROBLEM_TYPE, problemBody(problem, requestId), [
       requestId,
       ...Object.entries(problem.headers).flat(),

@@ -3,7 +3,7 @@ import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { SECOND } from '../clock.js';
 import type { Config } from '../config/config.js';
-import { newId } from '../ids.js';
+import { newRequestId } from '../ids.js';
 import type { Log } from '../log.js';
 import { BODY_LIMIT, readJson, WEBHOOK_BODY_LIMIT } from './body.js';
 import { CORS_HEADERS, EVERY_ANSWER } from './headers.js';
@@ -24,7 +24,7 @@ export function createHttpAdapter({ config, log }: { config: Config; log: Log })
     bodyLimit: BODY_LIMIT,
     trustProxy: config.trustedProxies ?? false,
     requestTimeout: 60 * SECOND,
-    genReqId: () => newId('req'),
+    genReqId: () => newRequestId(),
     routerOptions: { maxParamLength: 255 },
     // While shutting down, a request that has reached us is still answered.
     return503OnClosing: false,

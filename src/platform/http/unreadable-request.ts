@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import { failureCode } from '../failure-reason.js';
-import { newId } from '../ids.js';
+import { newRequestId } from '../ids.js';
 import type { Log } from '../log.js';
 import { Problem, PROBLEM_TYPE, problemBody } from './problem.js';
 
@@ -10,7 +10,7 @@ export function refuseUnreadable(error: Error, socket: Socket, log: Log): void {
   if (socket.writable) {
     const problem = explain(error);
     const { status } = problem;
-    const requestId = newId('req');
+    const requestId = newRequestId();
     const body = JSON.stringify(problemBody(problem, requestId));
     log.info('request unreadable', { requestId, status, code: failureCode(error) });
     socket.write(
