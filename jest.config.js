@@ -1,8 +1,12 @@
+import { availableParallelism } from 'node:os';
+
 /** @type {import('jest').Config} */
 export default {
   roots: ['<rootDir>/src', '<rootDir>/test'],
   testMatch: ['<rootDir>/src/**/*.spec.ts', '<rootDir>/test/**/*.test.ts'],
   testEnvironment: '<rootDir>/test/harness/jest/environment.js',
+  // Jest's default leaves one core free, which on two cores means one file at a time.
+  maxWorkers: Math.min(availableParallelism(), 6),
   testTimeout: 60_000,
   // Each test file leaves a WebAssembly PostgreSQL behind in its worker.
   workerIdleMemoryLimit: '1500MB',

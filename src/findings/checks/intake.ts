@@ -14,8 +14,7 @@ export const webhookFailures: FindingCheck<Row & { failed: number; total: number
     HAVING sum(failed) >= ${FEWEST_FAILURES} AND sum(failed) * 100 >= sum(accepted + failed) * ${FAILURE_PERCENT}`,
   describe: ({ failed, total }) => ({
     cause: `${failed} of the last hour's ${total} webhooks were refused or could not be stored.`,
-    remedy:
-      "Check STRIPE_WEBHOOK_SECRET, the server's clock and the database. Then run keyonce reconcile to catch up.",
+    remedy: "Check STRIPE_WEBHOOK_SECRET, the server's clock and the database. Then reconcile to catch up.",
   }),
 };
 
@@ -30,6 +29,6 @@ export const reconciliationOverdue: FindingCheck = {
     ) latest WHERE since < ${minutesFrom(now, -HOURS_BETWEEN_RUNS * 60)}`,
   describe: () => ({
     cause: `No reconciliation has finished for over ${HOURS_BETWEEN_RUNS} hours, so a lost webhook would go unnoticed.`,
-    remedy: 'Run keyonce reconcile, which shows what is stopping it.',
+    remedy: 'Reconcile, in the console or with keyonce reconcile, which shows what is stopping it.',
   }),
 };

@@ -51,6 +51,6 @@ function whyUnsent({ email, status, answer }: UnsentKey): { cause: string; remed
   return {
     cause: `The key for ${email} has not gone out. ${answer ?? 'Its email is still waiting.'}`,
     remedy:
-      'Run keyonce doctor to check the mail settings. The email is retried for three days; after that, resend it.',
+      'Check the mail settings, in the console or with keyonce doctor. The email is retried for three days; after that, resend it.',
   };
 }

@@ -51,7 +51,7 @@ export const stuckWork: FindingCheck<Stuck> = {
     if (!lastError) {
       return {
         cause: `${what} is overdue: no worker has taken it.`,
-        remedy: 'Run keyonce doctor to check the queue.',
+        remedy: 'Check the queue, in the console or with keyonce doctor.',
         ...ids,
       };
     }

@@ -5674,6 +5674,8 @@ export interface operations {
                 limit?: number;
                 cursor?: string;
                 kind?: "mail_not_configured" | "wrong_mode" | "webhook_failures" | "reconciliation_overdue" | "duplicate_license" | "license_without_payment" | "unmapped_price" | "unmatched_renewal" | "paid_order_without_license" | "key_not_sent" | "stuck_work";
+                /** @description Spares a large shop a sweep. A broken invariant on an old row then shows only after the next scheduled check. */
+                quick?: string;
             };
             header?: never;
             path?: never;

@@ -14,7 +14,7 @@ export function Findings(): ReactNode {
   const may = useMay();
   const findings = usePages(
     'findings',
-    (page) => api.GET('/v1/findings', page),
+    ({ params }) => api.GET('/v1/findings', { params: { query: { ...params.query, quick: 'true' } } }),
     () => false,
   );
   const { data: prices } = usePrices(may('owner') && !!findings.data?.some(({ price }) => price));
