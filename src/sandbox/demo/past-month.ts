@@ -10,21 +10,21 @@ import { keyIn, type Scene } from './tour.js';
 /** Long enough for a monthly subscription to come up for renewal. */
 export const DAYS_OF_TRADE = 34;
 
-/** Made-up buyers, by how many days ago they bought. */
+/** Sample studios, by how many days ago they bought. */
 const SALES: [daysAgo: number, names: string[]][] = [
-  [27, ['Amara Obi', 'Jonas Weber', 'Lucía Ferrer']],
-  [21, ['Kenji Mori', 'Freya Lund', 'Omar Haddad']],
-  [16, ['Nina Kovač', 'Theo Marsh']],
-  [11, ['Ines Duarte', 'Ravi Menon', 'Greta Holm', 'Mateo Rossi', 'Hana Sato']],
-  [7, ['Elif Kaya', 'Noah Fischer', 'Zara Malik', 'Piotr Nowak']],
-  [3, ['Chloé Martin', 'Sam Okafor', 'Ida Berg', 'Luis Ortega', 'Mei Tan']],
+  [27, ['Alder Studio', 'Basalt Films', 'Cedar Press']],
+  [21, ['Delta Prints', 'Ember Motion', 'Fjord Design']],
+  [16, ['Granite Media', 'Heron Books']],
+  [11, ['Indigo Works', 'Juniper Comics', 'Kestrel Video', 'Lantern Games', 'Meadow Type']],
+  [7, ['Nimbus Labs', 'Orchard Paper', 'Pebble Pictures', 'Quarry Signs']],
+  [3, ['Café Graphique', 'Saffron Agency', 'Thistle Cuts', 'Umber Atelier', 'Willow Maps']],
 ];
 const TROUBLED = {
-  'refused address': 'Maya Lindqvist',
-  'unmapped price': 'Daniel Reyes',
-  'lost webhook': 'Priya Nair',
-  'full seats': 'Tomás Silva',
-  'overdue renewal': 'Helen Brandt',
+  'refused address': 'Maple Posters',
+  'unmapped price': 'Tidewater College',
+  'lost webhook': 'Pinecone Stories',
+  'full seats': 'Harbor Illustration',
+  'overdue renewal': 'Bramble Films',
 };
 
 interface Offer {
