@@ -25,7 +25,8 @@ export class Continuations {
   ): Promise<License | undefined> {
     const renewal = isRenewal(lines);
     const now = this.clock.now().getTime();
-    const where = { accountId: order.accountId, productId };
+    // One with no status yet was made a moment ago, by another order of this same purchase.
+    const where = { accountId: order.accountId, productId, status: { not: null } };
     const phase = (license: License): Phase => phaseAt(readTimeline(license.timeline), now);
     // A live payment on a license from test mode would buy a key that no longer validates.
     const canTake = (license: License): boolean =>

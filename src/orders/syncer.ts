@@ -14,6 +14,9 @@ import { nextLook } from './next-look.js';
 import { Orders } from './orders.js';
 
 const REMAP_BATCH = 200;
+/** Beyond the first few, past orders are spread out, so that new buyers and the rate limit are not crowded. */
+const REMAPS_AT_ONCE = 50;
+const REMAP_GAP = 250;
 
 /** Fetches an order's current state from its provider and has it applied. */
 @Injectable()
@@ -66,9 +69,19 @@ export class Syncer implements OnModuleInit {
     return snapshots[0] && nextLook(snapshots[0].payment, licenses, this.clock.now().getTime());
   }
 
-  /** What a price buys has changed, so every order for it is looked at again. */
+  /** What a price buys has changed, so the orders that it could change are looked at again. */
   private async remap({ accountId, subjectId }: WorkItem): Promise<undefined> {
-    const where = { accountId, issuable: true, prices: { has: priceOfRemap(subjectId) } };
+    const price = priceOfRemap(subjectId);
+    const plans = await this.database.plan.findMany({
+      where: { accountId, archivedAt: null, prices: { has: price } },
+    });
+    const lacking = plans.map(({ productId }) => ({
+      grants: { none: { productId, lines: { array_contains: [{ price }] } } },
+    }));
+    const OR = plans.length > 0 ? [{ unmappedPrices: { has: price } }, ...lacking] : undefined;
+    const where = { accountId, issuable: true, prices: { has: price }, OR };
+    const start = this.clock.now().getTime() - REMAPS_AT_ONCE * REMAP_GAP;
+    let marked = 0;
     for (let after: string | undefined = ''; after !== undefined;) {
       const batch: Pick<Order, 'id' | 'accountId' | 'parentId'>[] = await this.database.order.findMany({
         where: { ...where, id: { gt: after } },
@@ -76,7 +89,10 @@ export class Syncer implements OnModuleInit {
         orderBy: { id: 'asc' },
         take: REMAP_BATCH,
       });
-      for (const order of batch) await this.database.transaction((tx) => this.orders.markDue(tx, order));
+      for (const order of batch) {
+        const at = new Date(start + ++marked * REMAP_GAP);
+        await this.database.transaction((tx) => this.orders.markDue(tx, order, at));
+      }
       after = batch[REMAP_BATCH - 1]?.id;
     }
   }

@@ -1,3 +1,7 @@
+import { overloaded } from './http/problem.js';
+
+const MOST_WAITING = 2000;
+
 interface Waiter<Question, Answer> {
   question: Question;
   resolve: (answer: Answer | undefined) => void;
@@ -20,6 +24,8 @@ export class Gatherer<Question, Answer> {
   ) {}
 
   ask(question: Question): Promise<Answer | undefined> {
+    // Whoever asked may have hung up, so the limit on requests in hand does not bound this.
+    if (this.waiting.length >= MOST_WAITING) return Promise.reject(overloaded());
     return new Promise((resolve, reject) => {
       this.waiting.push({ question, resolve, reject });
       this.schedule();

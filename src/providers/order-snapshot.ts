@@ -32,6 +32,8 @@ export interface Bill {
   paidAt: number | null;
   /** The end of the subscription period that it pays for. */
   coversUntil: number | null;
+  /** Raised because a new period began, and not by a purchase or a change. */
+  periodic: boolean;
   refunds: Refund[];
   disputes: Dispute[];
 }

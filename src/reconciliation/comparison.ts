@@ -46,7 +46,10 @@ export function differenceFrom(
       sighting.kind === 'subscription' && ['incomplete', 'ended'].includes(sighting.terms?.status ?? '');
     return syncedAt && abandoned ? undefined : 'It has never been fetched.';
   }
-  if (!issuable && firstPayment(snapshot.payment)) return undefined;
+  // An order that is not issued needs no watching, but a new item bought on its subscription is issued.
+  const mayConcernItem =
+    snapshot.payment.kind === 'subscription' && ['bill', 'reversal'].includes(sighting.kind);
+  if (!issuable && firstPayment(snapshot.payment) && !mayConcernItem) return undefined;
   const bills = billsOf(snapshot.payment);
 
   switch (sighting.kind) {

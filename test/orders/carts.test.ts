@@ -56,6 +56,29 @@ test.each([
   expect(await shop.licensesOf(email)).toMatchObject([{ quantity: count, seats: count }]);
 });
 
+test('a subscription and a one-time price of the same product each get a license', async () => {
+  const monthly = await shop.offer({ interval: 'month' });
+  const once = await shop.offer({ productId: monthly.productId, name: 'Lifetime' });
+  const { email } = await shop.buy(monthly, { lines: [monthly.price, once.price] });
+
+  expect(await shop.licensesOf(email)).toMatchObject([
+    { plan: 'Lifetime', status: 'active' },
+    { plan: 'Pro', status: 'active' },
+  ]);
+  expect(shop.inbox.to(email)).toHaveLength(1);
+});
+
+test('restoring a plan does not fetch the orders that already have its license', async () => {
+  const offer = await shop.offer();
+  await shop.buy(offer);
+  shop.stripe.clearRequests();
+  await shop.api.delete(`/v1/plans/${offer.planId}`);
+  await shop.api.patch(`/v1/plans/${offer.planId}`, { archived: false });
+  await shop.settle();
+
+  expect(shop.stripe.requests).toEqual([]);
+});
+
 test('a one-time item beside a subscription is an order of its own, in the same email', async () => {
   const monthly = await shop.offer({ interval: 'month' });
   const once = await shop.offer({ product: 'Inkwell' });

@@ -2,6 +2,7 @@ import { DEFAULT_TERMS, type Terms } from '../../catalog/terms.js';
 import { DAY } from '../../platform/clock.js';
 import type { PaymentRecord } from '../../providers/order-snapshot.js';
 import { type GrantFacts, grantStandings } from './grant-standing.js';
+import { standingAt } from './standing.js';
 
 function bought(day: number, terms: Partial<Terms>, { refunded = false } = {}): GrantFacts {
   const refunds = refunded ? [{ id: 're', amount: 1, status: 'succeeded' }] : [];
@@ -49,4 +50,47 @@ test('a renewal comes after the time that staff gave', () => {
   expect(standings([bought(0, TERM), bought(105, RENEWAL)], 110 * DAY)).toMatchObject([
     { endsAt: 160 * DAY },
   ]);
+});
+
+function subscribed(status: string, billStatus: string, terms: Partial<Terms>): GrantFacts {
+  const bill = {
+    status: billStatus,
+    amount: 1,
+    collected: 1,
+    dueAt: null,
+    coversUntil: 900 * DAY,
+    refunds: [],
+    disputes: [],
+  };
+  const payment = { kind: 'subscription', status, cancelAt: null, bills: [bill] };
+  return { ...bought(300, terms), payment: payment as unknown as PaymentRecord };
+}
+
+test('a recurring renewal that has ended keeps the time that was paid for', () => {
+  const grants = [
+    bought(0, { updatesDays: 365 }),
+    subscribed('ended', 'paid', { updatesDays: 365, renewal: true }),
+  ];
+  expect(standings(grants)).toMatchObject([{ updatesUntil: 900 * DAY }]);
+});
+
+test('a declined first payment neither takes a trial nor counts as a lapsed subscription', () => {
+  const trial = { ...bought(0, { trialDays: 14 }), payment: null, trial: true };
+  const resumable = (...grants: GrantFacts[]) =>
+    standingAt(
+      {
+        grants,
+        hold: null,
+        seatsOverride: null,
+        extendedUntil: null,
+        updatesExtendedUntil: null,
+        keptAfterRefund: false,
+      },
+      0,
+    ).resumable;
+
+  expect(resumable(trial, subscribed('incomplete', 'open', {}))).toBe(true);
+  expect(resumable(trial, subscribed('running', 'open', {}))).toBe(false);
+  expect(resumable(subscribed('ended', 'failed', {}))).toBe(false);
+  expect(resumable(subscribed('ended', 'paid', {}))).toBe(true);
 });

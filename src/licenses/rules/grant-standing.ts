@@ -32,6 +32,8 @@ export interface GrantStanding extends Bought {
   /** Versions released up to here outlive the subscription. */
   fallbackUntil: number | null;
   renewable: boolean;
+  /** A subscription whose first payment was declined or given up. It says nothing about the license. */
+  falseStart: boolean;
 }
 
 export function grantCause(grant: GrantFacts, { keptAfterRefund }: Leeway, now: number): Cause {
@@ -58,7 +60,7 @@ export function grantStandings(grants: GrantFacts[], leeway: Leeway, now: number
   }));
   const renewable = carriers.filter(({ standing }) => standing.renewable);
   const renewals = withLines(true)
-    .filter((grant) => purchases.length > 0 && isUsable(stateOf(grantCause(grant, leeway, now))))
+    .filter((grant) => purchases.length > 0 && stands(grant, leeway, now))
     .toSorted((a, b) => boughtAt(a) - boughtAt(b));
   for (const renewal of renewals) {
     // It stays with the purchase that it was bought for, or a later one would get its time over again.
@@ -70,6 +72,12 @@ export function grantStandings(grants: GrantFacts[], leeway: Leeway, now: number
     const over = standing.endsAt !== null && standing.endsAt <= now && isUsable(stateOf(standing.cause));
     return over ? { ...standing, cause: standing.term === 'trial' ? 'trial_ended' : 'expired' } : standing;
   });
+}
+
+/** A renewal that is itself a subscription keeps the time that was paid for after it ends. */
+function stands(renewal: GrantFacts, leeway: Leeway, now: number): boolean {
+  const recurring = renewal.payment?.kind === 'subscription' && !renewal.removed;
+  return recurring || isUsable(stateOf(grantCause(renewal, leeway, now)));
 }
 
 function unrenewed(grant: GrantFacts, leeway: Leeway, now: number): GrantStanding {
@@ -86,6 +94,7 @@ function unrenewed(grant: GrantFacts, leeway: Leeway, now: number): GrantStandin
     vouchedUntil: null,
     fallbackUntil: null,
     renewable: false,
+    falseStart: false,
   };
   const after = (days: number | null): number | null => (days === null ? null : boughtAt(grant) + days * DAY);
 
@@ -96,6 +105,11 @@ function unrenewed(grant: GrantFacts, leeway: Leeway, now: number): GrantStandin
       ...undated,
       term: 'subscription',
       paidThrough: through,
+      falseStart:
+        payment.status === 'incomplete' ||
+        (payment.status === 'ended' &&
+          payment.bills.length > 0 &&
+          payment.bills.every((bill) => bill.status !== 'paid')),
       vouchedUntil: (through ?? grant.createdAt) + (firstPayment(payment) ? terms.graceDays * DAY : 0),
       fallbackUntil: terms.fallback && !grant.removed ? keptThrough(payment) : null,
     };
@@ -110,7 +124,7 @@ function renewed(standing: GrantStanding, renewal: GrantFacts, { extendedUntil }
   const { durationDays, updatesDays } = combine(renewal.lines).terms;
   const extend = (end: number | null, days: number | null, gift: number | null): number | null => {
     if (end === null || days === null) return end;
-    if (renewal.payment?.kind === 'subscription') return Math.max(end, paidThrough(renewal.payment) ?? 0);
+    if (renewal.payment?.kind === 'subscription') return Math.max(end, keptThrough(renewal.payment) ?? 0);
     const start = Math.max(end, boughtAt(renewal));
     // Time that staff had already given is not used up by the renewal.
     const given = gift !== null && gift > start && gift < start + days * DAY;

@@ -20,6 +20,7 @@ const bill = (more: Partial<Bill> = {}): Bill => ({
   dueAt: null,
   paidAt: 0,
   coversUntil: 30 * DAY,
+  periodic: false,
   refunds: [],
   disputes: [],
   ...more,
@@ -138,6 +139,26 @@ const EXAMPLES: [story: string, day: number, payment: PaymentRecord, cause: Caus
     subscription('overdue', [bill(), unpaid('waived'), unpaid('open')]),
     'payment_overdue',
   ],
+  [
+    'deferred billing, in its first draft',
+    30,
+    subscription('running', [unpaid('upcoming', { periodic: true })]),
+    'free',
+  ],
+  ['a first debit not yet tried', 0, subscription('running', [unpaid('upcoming')]), 'awaiting_payment'],
+  [
+    'a failed renewal that was voided',
+    44,
+    subscription('running', [bill(), unpaid('failed', { periodic: true })]),
+    'grace_over',
+  ],
+  [
+    'a failed renewal that was forgiven',
+    44,
+    subscription('running', [bill(), unpaid('waived', { periodic: true })]),
+    'paid',
+  ],
+  ['a failed upgrade that was voided', 10, subscription('running', [bill(), unpaid('failed')]), 'paid'],
   ['unpaid', 31, subscription('unpaid', [bill(), unpaid('open')]), 'unpaid'],
   ['paused', 31, subscription('paused', [bill()]), 'paused'],
   [
@@ -195,6 +216,7 @@ describe('for any payment record', () => {
       status: fc.constantFrom<Bill['status']>('upcoming', 'open', 'paid', 'failed', 'waived'),
       amount: fc.constantFrom(0, 100),
       dueAt: fc.option(day),
+      periodic: fc.boolean(),
       coversUntil: fc.option(day),
       refunds: fc.subarray([refund(50), refund(50), refund(100, 'failed')]),
       disputes: fc.subarray(

@@ -58,7 +58,9 @@ function awaitsFirstPayment(subscription: SubscriptionPayment, now: number): boo
   const [first] = subscription.bills;
   if (!first) return false;
   const forgiven = first.status === 'waived' && subscription.collectionPaused;
-  if (first.amount > 0 && first.status !== 'paid' && !forgiven && isDue(first, now)) return true;
+  // With deferred billing the first bill is a renewal, and spends an hour as a draft like any other.
+  const drafted = first.status === 'upcoming' && first.periodic;
+  if (first.amount > 0 && first.status !== 'paid' && !forgiven && !drafted && isDue(first, now)) return true;
   // After a free start, a failure is an overdue payment; only a debit in flight, or a dropped one, is awaited.
   if (subscription.status === 'overdue') return false;
   return unsettled(subscription).some(
@@ -69,7 +71,12 @@ function awaitsFirstPayment(subscription: SubscriptionPayment, now: number): boo
 function isOverdue(subscription: SubscriptionPayment, now: number): boolean {
   // An open bill with no due date may be a debit in flight, so there the provider's word counts.
   const late = (bill: Bill): boolean => bill.status === 'open' && bill.dueAt !== null && bill.dueAt <= now;
-  return subscription.status === 'overdue' || unsettled(subscription).some(late);
+  // Giving up on a renewal sets the subscription running again, though the period was never paid for.
+  const collecting = subscription.status === 'running' && !subscription.collectionPaused;
+  const givenUp = (bill: Bill): boolean => collecting && bill.status === 'failed' && bill.periodic;
+  return (
+    subscription.status === 'overdue' || unsettled(subscription).some((bill) => late(bill) || givenUp(bill))
+  );
 }
 
 /** Grace runs from the provider's dates, never from when we noticed. */

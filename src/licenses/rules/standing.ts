@@ -45,9 +45,10 @@ const UNDONE: readonly Cause[] = ['refunded', 'payment_failed'];
 
 export function standingAt(facts: LicenseFacts, now: number): Standing {
   const grants = grantStandings(facts.grants, facts, now);
-  const { terms, ...best } = bestOf(grants);
+  const { terms, falseStart: _, ...best } = bestOf(grants);
   const cause = adjusted(best.cause, facts, now);
   const carriesOn = (grant: GrantStanding): boolean => grant.term === 'trial' || LAPSES.includes(grant.cause);
+  const started = grants.filter((grant) => !grant.falseStart);
   const fallbacks = grants.flatMap((grant) => grant.fallbackUntil ?? []);
   return {
     ...best,
@@ -64,8 +65,8 @@ export function standingAt(facts: LicenseFacts, now: number): Standing {
     renewable: !facts.hold && grants.some((grant) => grant.renewable),
     resumable:
       !facts.hold &&
-      grants.some(carriesOn) &&
-      grants.every((grant) => carriesOn(grant) || UNDONE.includes(grant.cause)),
+      started.some(carriesOn) &&
+      started.every((grant) => carriesOn(grant) || UNDONE.includes(grant.cause)),
   };
 }
 

@@ -15,7 +15,7 @@ export type Shortcut = (body: unknown, ip: () => string) => Promise<object>;
 
 const MOST_CONNECTIONS = 10_000;
 /** With these, what requests can hold in memory is bounded however many arrive. */
-const MOST_IN_HAND = { shortcut: 2000, small: 1000, large: 16 };
+const MOST_IN_HAND = { shortcut: 2000, webhook: 2000, largeWebhook: 64, other: 1000 };
 const PROBES = /^\/(health\/|metrics)/;
 const HEADERS = Object.entries({ ...EVERY_ANSWER, ...CORS_HEADERS }).flat();
 
@@ -26,7 +26,7 @@ const HEADERS = Object.entries({ ...EVERY_ANSWER, ...CORS_HEADERS }).flat();
 @Injectable()
 export class FrontDoor {
   private readonly shortcuts = new Map<string | undefined, Shortcut>();
-  private readonly inHand = { shortcut: 0, small: 0, large: 0 };
+  private readonly inHand = { shortcut: 0, webhook: 0, largeWebhook: 0, other: 0 };
   private readonly trusts: ReturnType<typeof proxyAddr.compile>;
 
   constructor(
@@ -63,11 +63,12 @@ export class FrontDoor {
     }
 
     this.traffic.count();
-    // Only a webhook may be large, so a body of unknown length is small anywhere else.
-    const size = shortcut ? 'shortcut' : small || !request.url?.startsWith('/webhooks/') ? 'small' : 'large';
-    if (this.inHand[size] >= MOST_IN_HAND[size]) return this.refuse(response, overloaded());
-    this.inHand[size]++;
-    whenOver(response, () => this.inHand[size]--);
+    // Webhooks have room of their own, which apps cannot take. Only they may be large.
+    const webhook = small ? 'webhook' : 'largeWebhook';
+    const room = shortcut ? 'shortcut' : request.url?.startsWith('/webhooks/') ? webhook : 'other';
+    if (this.inHand[room] >= MOST_IN_HAND[room]) return this.refuse(response, overloaded());
+    this.inHand[room]++;
+    whenOver(response, () => this.inHand[room]--);
     if (!shortcut) return framework(request, response);
 
     const chunks: Buffer[] = [];

@@ -27,6 +27,7 @@ export async function fetchSession(stripe: Stripe, id: string): Promise<OrderSna
     // A session can be opened a day before it is paid.
     paidAt: status === 'paid' ? time(charge?.created ?? intent?.created ?? session.created) : null,
     coversUntil: null,
+    periodic: false,
     ...(await reversalsOf(stripe, intentId && status === 'paid' ? [{ payment_intent: intentId }] : [])),
   };
   const invoiceId = idOf(session.invoice);

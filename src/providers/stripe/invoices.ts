@@ -37,6 +37,7 @@ export async function readInvoice(
     dueAt: time(invoice.due_date),
     paidAt: time(invoice.status_transitions.paid_at),
     coversUntil: periodEnds.length > 0 ? Math.max(...periodEnds) : null,
+    periodic: invoice.billing_reason === 'subscription_cycle',
     ...(await reversalsOf(stripe, payments)),
   };
   const references = [
