@@ -14,6 +14,7 @@ export function describeLicense(license: LicenseView): string[] {
       Updates: license.updatesUntil && `to ${when(license.updatesUntil)}`,
       Unlocks: license.entitlements.join(', '),
       Extended: license.extendedUntil && `to ${when(license.extendedUntil)}`,
+      'Updates extended': license.updatesExtendedUntil && `to ${when(license.updatesExtendedUntil)}`,
       Kept: license.keptAfterRefund ? 'a refund does not cancel it' : null,
       Order: license.providerOrderId,
     }),

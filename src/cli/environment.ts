@@ -4,11 +4,13 @@ import type { Environment } from '../platform/config/config.js';
 import { failureCode, failureReason } from '../platform/failure-reason.js';
 import { CommandError } from './command-error.js';
 
-/** The process's variables, over those in the current folder's `.env`. */
+/** The process's variables, over those in the current folder's `.env`. An empty one counts as unset. */
 export function readEnvironment(): Environment {
   try {
     // Node's own parser misreads a byte order mark and spaces around `=`.
-    return { ...dotenv.parse(readFileSync('.env', 'utf8')), ...process.env };
+    const saved = Object.entries(dotenv.parse(readFileSync('.env', 'utf8')));
+    // Compose passes an unset variable on as "". Were that to hide DATABASE_URL, an empty embedded database would start.
+    return { ...process.env, ...Object.fromEntries(saved.filter(([name]) => !process.env[name]?.trim())) };
   } catch (error) {
     if (failureCode(error) === 'ENOENT') return process.env;
     throw new CommandError(`Cannot read .env (${failureReason(error)}). Make it a file that you can read.`);

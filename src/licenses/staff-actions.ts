@@ -73,7 +73,10 @@ export class StaffActions {
     return license;
   }
 
-  /** Mails the same key again. A corrected address stays on the license, whatever the provider says later. */
+  /**
+   * Mails the same key again. A corrected address stays on the license, whatever the provider says later.
+   * A license that has never been usable takes the correction alone: its key goes out once it is usable.
+   */
   async resend(
     tx: Transaction,
     accountId: string,
@@ -84,7 +87,7 @@ export class StaffActions {
     const purchase = email ? await this.boughtWith(tx, accountId, id) : [];
     await this.recomputer.lock(tx, purchase);
     const license = await this.recomputer.locked(tx, accountId, id);
-    if (!license.firstUsableAt) {
+    if (!license.firstUsableAt && !email) {
       throw new Problem(
         409,
         `This license is ${license.status} and has never been usable, so its key is not sent.`,
@@ -109,7 +112,7 @@ export class StaffActions {
         ? await this.correct(tx, license, purchase, email)
         : [license];
     const mail = [];
-    for (const each of licenses) {
+    for (const each of licenses.filter(({ firstUsableAt }) => firstUsableAt)) {
       mail.push(
         keyMail(
           each.id === id ? operationKey : `${operationKey}:${each.id}`,
@@ -147,7 +150,7 @@ export class StaffActions {
     });
     const entry = { cause: 'email_corrected', detail: 'Staff corrected the email address.' };
     for (const each of corrected) await this.history.append(tx, each, 'staff', [entry]);
-    return corrected.filter((each) => each.firstUsableAt);
+    return corrected;
   }
 }
 

@@ -18,7 +18,18 @@ export const buyerView = traceView
     email: z.string().nullable(),
     name: z.string().nullable(),
     troubles: z.array(troubleView),
-    licenses: z.array(licenseView.extend({ maskedKey: z.string(), machines: z.array(machineView) })),
+    licenses: z.array(
+      licenseView.extend({
+        maskedKey: z.string(),
+        machines: z.array(machineView),
+        latestOrderId: z
+          .string()
+          .nullable()
+          .describe(
+            'The newest order that pays for it. After a trial, a renewal or a new subscription, this is not `orderId`.',
+          ),
+      }),
+    ),
   })
   .meta({ id: 'Buyer' });
 export type BuyerView = z.output<typeof buyerView>;
@@ -63,6 +74,11 @@ export class BuyerFiles {
       },
     });
     const failures = new Map(failing.map(({ subjectId, lastError }) => [subjectId, lastError ?? '']));
+    const isLive = (await this.database.connection.count({ where: { accountId, livemode: true } })) > 0;
+    const wrongModeEventId = await this.wrongModeEventId(
+      eventIds,
+      story.orders.map((order) => order.id),
+    );
     const person = [...story.licenses, ...story.orders].filter(
       ({ email }) => email?.toLowerCase() === emailKey || !emailKey,
     );
@@ -70,7 +86,14 @@ export class BuyerFiles {
       ...story,
       email: person[0]?.email ?? emailKey,
       name: person.find(({ name }) => name)?.name ?? null,
-      troubles: troublesOf({ ...story, licenses, failures, canMail: this.mailer.configured }),
+      troubles: troublesOf({
+        ...story,
+        licenses,
+        failures,
+        canMail: this.mailer.configured,
+        isLive,
+        wrongModeEventId,
+      }),
       licenses: licenses.map(({ lastKeyEmail: _, ...license }) => license),
     };
   }
@@ -87,10 +110,31 @@ export class BuyerFiles {
     return found(row, 'license, order or event').emailKey;
   }
 
+  /** An event keeps its outcome for good, so one whose order has been fetched since is passed over. */
+  private async wrongModeEventId(eventIds: string[], orderIds: string[]): Promise<string | null> {
+    const fetched = await this.database.order.findMany({
+      where: { id: { in: orderIds }, syncedAt: { not: null } },
+      select: { providerOrderId: true, references: true },
+    });
+    const known = fetched.flatMap(({ providerOrderId, references }) => [providerOrderId, ...references]);
+    const event = await this.database.paymentEvent.findFirst({
+      where: { id: { in: eventIds }, outcome: 'wrong_mode', subjectId: { notIn: known } },
+      select: { id: true },
+      orderBy: { id: 'desc' },
+    });
+    return event?.id ?? null;
+  }
+
   private async detailed(license: LicenseView): Promise<Facts['licenses'][number] & { maskedKey: string }> {
     const key = await this.keys.current(this.database, license.id);
+    const grant = await this.database.grant.findFirst({
+      where: { licenseId: license.id, orderId: { not: null } },
+      select: { orderId: true },
+      orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
+    });
     return {
       ...license,
+      latestOrderId: grant?.orderId ?? null,
       maskedKey: this.keys.masked(key),
       machines: viewMachines(await this.activations.machines(license.id), license.seats),
       lastKeyEmail: await this.database.delivery.findFirst({

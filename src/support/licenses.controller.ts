@@ -28,7 +28,11 @@ const issueRequest = z.strictObject({
   quantity: z.int().min(1).max(10_000).default(1),
 });
 const resendRequest = z.strictObject({
-  email: emailField.optional().describe("A corrected address, which becomes the license's."),
+  email: emailField
+    .optional()
+    .describe(
+      "A corrected address, which becomes the license's. If it has never been usable, its key waits until it is.",
+    ),
 });
 
 const issuedView = licenseView.extend({ key: z.string() });

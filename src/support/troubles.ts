@@ -20,7 +20,7 @@ const REMEDIES = [
 export const troubleView = z
   .object({
     text: z.string(),
-    remedy: z.enum(REMEDIES),
+    remedy: z.enum(REMEDIES).nullable().describe('Null when no action on this buyer would help.'),
     subjectId: z.string().describe('The license, order, event or price that the remedy is for.'),
   })
   .meta({ id: 'Trouble' });
@@ -28,6 +28,7 @@ export type Trouble = z.output<typeof troubleView>;
 
 export interface Facts {
   licenses: (LicenseView & {
+    latestOrderId: string | null;
     machines: MachineView[];
     lastKeyEmail: { status: string; answer: string | null } | null;
   })[];
@@ -36,10 +37,14 @@ export interface Facts {
   /** The last error of each order's or event's work that is failing, by that order's or event's id. */
   failures: Map<string, string>;
   canMail: boolean;
+  isLive: boolean;
+  /** One event stands for all, because a single payment sends several. */
+  wrongModeEventId: string | null;
 }
 
 /** What is wrong for one buyer, in words for someone who is not a programmer, each with what to do. */
-export function troublesOf({ licenses, orders, steps, failures, canMail }: Facts): Trouble[] {
+export function troublesOf(facts: Facts): Trouble[] {
+  const { licenses, orders, steps, failures } = facts;
   const events = steps.flatMap((step) => (step.kind === 'webhook' ? [step.event] : []));
   return [
     ...events.flatMap(({ id, outcome }): Trouble[] => {
@@ -54,9 +59,16 @@ export function troublesOf({ licenses, orders, steps, failures, canMail }: Facts
           ]
         : [];
     }),
+    ...modeTroubles(facts),
     ...orders.flatMap((order) => orderTroubles(order, failures.get(order.id))),
-    ...licenses.flatMap((license) => licenseTroubles(license, canMail)),
+    ...licenses.flatMap((license) => licenseTroubles(license, facts)),
   ];
+}
+
+function modeTroubles({ wrongModeEventId: subjectId }: Facts): Trouble[] {
+  const text =
+    'We heard of a payment, but did not act on it: its Stripe mode (test or live) was not the one that Keyonce was connected to. If it was a real payment, an owner should check the Stripe connection.';
+  return subjectId ? [{ text, remedy: null, subjectId }] : [];
 }
 
 function orderTroubles(order: OrderView, failure: string | undefined): Trouble[] {
@@ -95,17 +107,23 @@ function orderTroubles(order: OrderView, failure: string | undefined): Trouble[]
   ];
 }
 
-function licenseTroubles(license: Facts['licenses'][number], canMail: boolean): Trouble[] {
-  const { id: subjectId, product, status, cause, explanation, seats, machines, orderId } = license;
+function licenseTroubles(license: Facts['licenses'][number], { canMail, isLive }: Facts): Trouble[] {
+  const { id: subjectId, product, status, cause, explanation, seats, machines, latestOrderId } = license;
   const one = (text: string, remedy: Trouble['remedy'], id = subjectId): Trouble[] => [
     { text, remedy, subjectId: id },
   ];
   const stopped = `Their ${product} license does not work. ${explanation}`;
 
+  // First, because no remedy below would make this key work.
+  if (license.testMode && isLive)
+    return one(
+      `Their ${product} license comes from a test purchase, so it stopped working when the shop went live.`,
+      null,
+    );
   if (license.hold) return one(stopped, 'reinstate');
   if (cause === 'refunded') return one(stopped, 'keep');
   if (status === 'pending' || cause.startsWith('chargeback') || cause === 'payment_failed')
-    return orderId ? one(stopped, 'sync', orderId) : [];
+    return latestOrderId ? one(stopped, 'sync', latestOrderId) : one(stopped, null);
   if (status === 'suspended' || status === 'canceled') return one(stopped, 'extend');
   return [
     ...keyTroubles(license, canMail).map((trouble) => ({ ...trouble, subjectId })),
@@ -134,7 +152,9 @@ function keyTroubles(
     ];
   if (last?.status === 'pending') {
     const why = canMail ? last.answer : 'No mail server is set. It goes out once SMTP_URL and MAIL_FROM are.';
-    return why ? [{ text: `Their ${product} key has not gone out yet. ${why}`, remedy: 'resend' }] : [];
+    // With no mail server, a resend would only queue a second email behind the first.
+    const remedy = canMail ? 'resend' : null;
+    return why ? [{ text: `Their ${product} key has not gone out yet. ${why}`, remedy }] : [];
   }
   if (keySentAt) return [];
   return [

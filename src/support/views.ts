@@ -32,8 +32,10 @@ export const licenseView = publicLicenseView
     testMode: z.boolean(),
     hold: z.enum(['suspended', 'revoked']).nullable(),
     extendedUntil: timeField.nullable(),
+    updatesExtendedUntil: timeField.nullable(),
     seatsOverride: z.int().nullable().describe('The seats that staff have set, if any.'),
     keptAfterRefund: z.boolean(),
+    firstUsableAt: timeField.nullable().describe('While this is null, the key is not mailed.'),
     keySentAt: timeField.nullable(),
     createdAt: timeField,
   })
@@ -57,8 +59,10 @@ export function viewLicense(license: LicenseRow, now: Date): LicenseView {
     testMode: license.testMode,
     hold: license.hold,
     extendedUntil: iso(license.extendedUntil),
+    updatesExtendedUntil: iso(license.updatesExtendedUntil),
     seatsOverride: license.seatsOverride,
     keptAfterRefund: license.keptAfterRefund,
+    firstUsableAt: iso(license.firstUsableAt),
     keySentAt: iso(license.keys[0]?.sentAt ?? null),
     createdAt: iso(license.createdAt),
   };

@@ -180,6 +180,70 @@ const MARKUP = '<img src=x onerror=alert(1)>';
       await until(async () => (await agent.focused()) === 'More');
     });
 
+    test('support corrects, syncs, extends, suspends, reinstates, licenses offline and replaces a key, until an owner revokes it', async () => {
+      const { productId, price } = await shop.offer({ product: 'Easel', seats: 2, updatesDays: 30 });
+      const sale = await shop.buy({ productId, price }, { delayed: true });
+      const [email, reason] = [newBuyer(), { Reason: 'Asked by the buyer' }];
+      const agent = await staff('support');
+      await agent.search(sale.email);
+      await agent.press('Correct the address');
+      await agent.answer({ 'Email address': email });
+      await agent.see('The key goes there once the license works');
+      shop.stripe.settle(sale);
+      await agent.press('Sync now');
+      const key = await until(() => shop.keysOf(email)[0]);
+      await agent.page.reload();
+
+      await agent.choose('Extend');
+      await agent.answer(reason);
+      await agent.see('Updates extended to');
+      await agent.choose('Take the extension back');
+      await agent.answer(reason);
+      await agent.page.getByText('Updates extended to').waitFor({ state: 'detached' });
+
+      await agent.choose('Suspend');
+      await agent.answer(reason);
+      await agent.see('license does not work');
+      await agent.press('Reinstate');
+      await agent.answer(reason);
+      await agent.see('Nothing is wrong');
+
+      await agent.choose('License an offline machine');
+      const buffer = Buffer.from(JSON.stringify({ key, productId, fingerprint: 'lab' }));
+      await agent.page
+        .getByLabel('Request file')
+        .setInputFiles({ name: 'lab.json', mimeType: 'application/json', buffer });
+      expect(await agent.download(() => agent.answer())).toMatch(/^ey[\w-]+\.[\w-]+\.[\w-]+\n$/);
+
+      await agent.choose('Replace the key');
+      await agent.answer(reason);
+      await until(() => shop.keysOf(email).some((sent) => sent !== key));
+      expect((await shop.validate(key, productId)).valid).toBe(false);
+
+      await shop.api.post(`/v1/licenses/${sale.licenseId}/revoke`, {});
+      await agent.page.reload();
+      await agent.see('Ask an owner to mend this');
+      await agent.press('More');
+      await agent.page.getByRole('menu').waitFor();
+      expect(await agent.page.getByRole('menuitem').allTextContents()).toEqual([
+        'License an offline machine',
+      ]);
+    }, 120_000);
+
+    test('an owner keeps a converted trial after a refund', async () => {
+      const { productId, price } = await shop.offer({ product: 'Loom', trialDays: 14 });
+      const email = newBuyer();
+      await shop.app.post('/v1/trials', { productId, email, fingerprint: email });
+      await shop.settle();
+      await shop.buy({ productId, price }, { email });
+      const owner = await staff('owner');
+      await owner.search(email);
+      await owner.choose('Keep after a refund');
+      await owner.answer({ Reason: 'Goodwill' });
+      await owner.see('Saved.');
+      expect(await shop.licensesOf(email)).toMatchObject([{ orderId: null, keptAfterRefund: true }]);
+    });
+
     test('a buyer on a phone follows a link that a scanner has opened, frees a seat and licenses an offline machine', async () => {
       const { email, key } = await shop.buy(offer);
       await shop.activate(key, offer.productId, 'old', { name: MARKUP });

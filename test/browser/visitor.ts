@@ -61,6 +61,12 @@ export class Visitor {
     return this.button(name).click();
   }
 
+  /** Picks from a license's menu. */
+  async choose(item: string) {
+    await this.press('More');
+    await this.page.getByRole('menuitem', { name: item, exact: true }).click();
+  }
+
   see(text: string | RegExp) {
     return this.page.getByText(text).filter({ visible: true }).first().waitFor();
   }

@@ -28,6 +28,11 @@ test('a generated admin token is shown once, and works from a .env saved on Wind
     await writeFile(join(cwd, '.env'), lines.join('\r\n'));
     const args = [await transpiledPath('src/main.ts'), 'products', '--json'];
     expect(await runCommand(process.execPath, args, { cwd, env: {} })).toBe('[]\n');
+    // An empty variable leaves the file's value in force, and any other wins.
+    const empty = { ADMIN_TOKEN: '', PORT: ' ' };
+    expect(await runCommand(process.execPath, args, { cwd, env: empty })).toBe('[]\n');
+    await writeFile(join(cwd, '.env'), `${lines[0]}\nADMIN_TOKEN=outdated`);
+    expect(await runCommand(process.execPath, args, { cwd, env: { ADMIN_TOKEN: token } })).toBe('[]\n');
     await second.kill();
     expect(second.output()).not.toContain('ADMIN_TOKEN');
   } finally {

@@ -1,4 +1,5 @@
 import { DAY } from '../../src/platform/clock.js';
+import { StripeSandbox } from '../../src/sandbox/stripe/stripe-sandbox.js';
 import { useShop } from '../harness/shop.js';
 import { newBuyer } from '../harness/storefront.js';
 
@@ -17,7 +18,12 @@ const emailsFor = async (query: string) => (await search(query)).map(({ email }:
 const fileOf = async (query: string) => shop.api.get(`/v1/buyers/${(await search(query))[0].id}`);
 
 /** Expects one trouble, applies its remedy, and expects none. */
-async function mend(query: string, remedy: string, text: RegExp, apply: (id: string) => Promise<unknown>) {
+async function mend(
+  query: string,
+  remedy: string | null,
+  text: RegExp,
+  apply: (id: string) => Promise<unknown>,
+) {
   const { troubles } = await fileOf(query);
   expect(troubles).toMatchObject([{ remedy, text: expect.stringMatching(text) }]);
   await apply(troubles[0].subjectId);
@@ -167,6 +173,38 @@ describe('a trouble goes with its remedy', () => {
     await mend(sale.email, 'sync', /not arrived/, (id) => shop.api.post(`/v1/orders/${id}/sync`));
   });
 
+  test('a chargeback on a converted trial', async () => {
+    const { productId, price } = await shop.offer({ trialDays: 14 });
+    const email = newBuyer();
+    await shop.app.post('/v1/trials', { productId, email, fingerprint: email });
+    await shop.settle();
+    const sale = await shop.buy({ productId, price }, { email });
+    await shop.deliver(shop.stripe.dispute(sale, { status: 'lost' }));
+
+    const { orders, licenses, troubles } = await fileOf(email);
+    expect(licenses).toMatchObject([{ orderId: null, latestOrderId: orders[0].id }]);
+    expect(troubles).toMatchObject([{ remedy: 'sync', subjectId: orders[0].id }]);
+  });
+
+  test('a chargeback on a subscription that was bought again', async () => {
+    const first = await shop.buy(monthly);
+    await shop.deliver(shop.stripe.cancel(first));
+    const second = await shop.buy(monthly, { email: first.email });
+    await shop.deliver(shop.stripe.dispute(second));
+
+    const { orders, licenses, troubles } = await fileOf(first.email);
+    const newest = orders.find(({ providerOrderId }: any) => providerOrderId === second.subscriptionId);
+    expect(licenses).toHaveLength(1);
+    expect(troubles).toMatchObject([{ remedy: 'sync', subjectId: newest.id }]);
+  });
+
+  test('a payment from the other mode, until its order is fetched', async () => {
+    const email = newBuyer();
+    const sale = shop.stripe.checkout({ price: offer.price, email });
+    await shop.deliver(sale.events.map((event) => ({ ...event, id: `${event.id}live`, livemode: true })));
+    await mend(email, null, /test or live/, () => shop.deliver(sale));
+  });
+
   test('no free seat', async () => {
     const sale = await shop.buy(offer);
     await sale.verdict();
@@ -203,8 +241,22 @@ describe('a trouble goes with its remedy', () => {
     await shop.restart({ SMTP_URL: undefined });
     const email = newBuyer();
     await shop.api.post('/v1/licenses', { planId: offer.planId, email });
-    await mend(email, 'resend', /No mail server/, () => shop.restart());
+    await mend(email, null, /No mail server/, () => shop.restart());
+    expect(shop.keysOf(email)).toHaveLength(1);
   });
+});
+
+test('an address corrected before the payment clears gets the key, and not before', async () => {
+  const sale = await shop.buy(offer, { delayed: true });
+  const email = newBuyer();
+  expect(await act('resend', { email })(sale.licenseId)).toMatchObject({ email, firstUsableAt: null });
+  await act('resend', { email })(sale.licenseId);
+  await shop.settle();
+  expect(shop.inbox.to(email)).toEqual([]);
+
+  await shop.deliver(shop.stripe.settle(sale));
+  expect(shop.keysOf(email)).toHaveLength(1);
+  expect(shop.keysOf(sale.email)).toEqual([]);
 });
 
 test('support cannot undo what an owner revoked', async () => {
@@ -226,4 +278,15 @@ test('staff exchange an air-gapped request only for the license that made it', a
   expect((await exchange(sale.licenseId)).body).toMatchObject({ code: 'valid', token: expect.any(String) });
   expect((await fileOf(sale.email)).licenses[0].machines).toMatchObject([{ name: 'Lab', airGapped: true }]);
   expect((await shop.api.list('/v1/audit-log'))[0]).toMatchObject({ action: 'license.air_gap' });
+});
+
+// Last, because there is no way back.
+test('after going live, a test license is a trouble with no remedy', async () => {
+  const { email, licenseId } = await shop.buy(offer);
+  await shop.stripe.close();
+  shop.stripe = await StripeSandbox.start({ now: () => shop.clock.now(), livemode: true });
+  await shop.restart();
+  expect((await fileOf(email)).troubles).toEqual([
+    { text: expect.stringContaining('test purchase'), remedy: null, subjectId: licenseId },
+  ]);
 });

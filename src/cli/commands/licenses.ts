@@ -35,9 +35,12 @@ async function resend(api: ApiClient, target: string, { to }: { to?: string }): 
   const match = await oneLicense(api, target, 'sent');
   if (!match.email && !to) throw new CommandError('This license has no email address. Give one with --to.');
   const license = await api.call<LicenseView>('POST', path`/v1/licenses/${match.id}/resend`, { email: to });
+  const outcome = license.firstUsableAt
+    ? `is queued for ${license.email}`
+    : `was not sent. It goes to ${license.email} once the license is usable`;
   return {
     json: license,
-    lines: [`The ${license.product} key (${license.id}, ${license.status}) is queued for ${license.email}.`],
+    lines: [`The ${license.product} key (${license.id}, ${license.status}) ${outcome}.`],
   };
 }
 

@@ -1655,9 +1655,16 @@ export interface components {
             hold: "suspended" | "revoked" | null;
             /** Format: date-time */
             extendedUntil: string | null;
+            /** Format: date-time */
+            updatesExtendedUntil: string | null;
             /** @description The seats that staff have set, if any. */
             seatsOverride: number | null;
             keptAfterRefund: boolean;
+            /**
+             * Format: date-time
+             * @description While this is null, the key is not mailed.
+             */
+            firstUsableAt: string | null;
             /** Format: date-time */
             keySentAt: string | null;
             /** Format: date-time */
@@ -1874,15 +1881,24 @@ export interface components {
                 hold: "suspended" | "revoked" | null;
                 /** Format: date-time */
                 extendedUntil: string | null;
+                /** Format: date-time */
+                updatesExtendedUntil: string | null;
                 /** @description The seats that staff have set, if any. */
                 seatsOverride: number | null;
                 keptAfterRefund: boolean;
+                /**
+                 * Format: date-time
+                 * @description While this is null, the key is not mailed.
+                 */
+                firstUsableAt: string | null;
                 /** Format: date-time */
                 keySentAt: string | null;
                 /** Format: date-time */
                 createdAt: string;
                 maskedKey: string;
                 machines: components["schemas"]["Machine"][];
+                /** @description The newest order that pays for it. After a trial, a renewal or a new subscription, this is not `orderId`. */
+                latestOrderId: string | null;
             }[];
             /** @description Oldest first. */
             steps: components["schemas"]["TraceStep"][];
@@ -1892,8 +1908,11 @@ export interface components {
         };
         Trouble: {
             text: string;
-            /** @enum {string} */
-            remedy: "resend" | "correct_address" | "replay" | "sync" | "free_seat" | "extend" | "reinstate" | "keep" | "map_price" | "backfill" | "attach";
+            /**
+             * @description Null when no action on this buyer would help.
+             * @enum {string|null}
+             */
+            remedy: "resend" | "correct_address" | "replay" | "sync" | "free_seat" | "extend" | "reinstate" | "keep" | "map_price" | "backfill" | "attach" | null;
             /** @description The license, order, event or price that the remedy is for. */
             subjectId: string;
         };
@@ -3877,9 +3896,16 @@ export interface operations {
                         hold: "suspended" | "revoked" | null;
                         /** Format: date-time */
                         extendedUntil: string | null;
+                        /** Format: date-time */
+                        updatesExtendedUntil: string | null;
                         /** @description The seats that staff have set, if any. */
                         seatsOverride: number | null;
                         keptAfterRefund: boolean;
+                        /**
+                         * Format: date-time
+                         * @description While this is null, the key is not mailed.
+                         */
+                        firstUsableAt: string | null;
                         /** Format: date-time */
                         keySentAt: string | null;
                         /** Format: date-time */
@@ -3953,9 +3979,16 @@ export interface operations {
                         hold: "suspended" | "revoked" | null;
                         /** Format: date-time */
                         extendedUntil: string | null;
+                        /** Format: date-time */
+                        updatesExtendedUntil: string | null;
                         /** @description The seats that staff have set, if any. */
                         seatsOverride: number | null;
                         keptAfterRefund: boolean;
+                        /**
+                         * Format: date-time
+                         * @description While this is null, the key is not mailed.
+                         */
+                        firstUsableAt: string | null;
                         /** Format: date-time */
                         keySentAt: string | null;
                         /** Format: date-time */
@@ -4024,7 +4057,7 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": {
-                    /** @description A corrected address, which becomes the license's. */
+                    /** @description A corrected address, which becomes the license's. If it has never been usable, its key waits until it is. */
                     email?: string;
                 };
             };

@@ -23,6 +23,7 @@ export function LicensePanel({ license }: { license: License }): ReactNode {
       about={facts(
         termsOf(license),
         license.extendedUntil && `Extended to ${day(license.extendedUntil)}`,
+        license.updatesExtendedUntil && `Updates extended to ${day(license.updatesExtendedUntil)}`,
         license.keySentAt && `Key sent ${day(license.keySentAt)}`,
       )}
       actions={
@@ -36,7 +37,7 @@ export function LicensePanel({ license }: { license: License }): ReactNode {
       <Key key={license.maskedKey} license={license} />
       {may('support') && (
         <Group gap="xs">
-          <ResendButton licenseId={license.id} />
+          {license.firstUsableAt && <ResendButton licenseId={license.id} />}
           <AskButton question={readdress} />
           <Menu
             position="bottom-start"

@@ -39,6 +39,9 @@ const withReason = (fields?: ReactNode): ReactNode => (
   </>
 );
 
+/** The server lets only an owner adjust a license that an owner revoked. */
+export const roleToAdjust = ({ hold }: License): Role => (hold === 'revoked' ? 'owner' : 'support');
+
 /** All that staff can do to a license after a question, in the order of its menu. */
 export function licenseQuestions(license: License): Record<Deed, StaffQuestion> {
   const at = byId(license.id);
@@ -65,8 +68,12 @@ export function licenseQuestions(license: License): Record<Deed, StaffQuestion> 
     readdress: {
       role: 'support',
       title: 'Correct the address',
-      submit: 'Save and send the key',
-      done: 'The key is on its way to the new address.',
+      ...(license.firstUsableAt
+        ? { submit: 'Save and send the key', done: 'The key is on its way to the new address.' }
+        : {
+            submit: 'Save the address',
+            done: 'The address is saved. The key goes there once the license works.',
+          }),
       about: 'Whoever reads the new address gets the key, so be sure that it is the buyer’s.',
       fields: (
         <TextInput
@@ -82,7 +89,7 @@ export function licenseQuestions(license: License): Record<Deed, StaffQuestion> 
         answerOf(api.POST('/v1/licenses/{id}/resend', { ...at, body: { email: entries.text('email') } })),
     },
     extend: {
-      role: 'support',
+      role: roleToAdjust(license),
       title: 'Extend',
       done: 'The license is extended.',
       about: 'Keeps the license working for longer. Nothing changes in Stripe.',
@@ -92,8 +99,8 @@ export function licenseQuestions(license: License): Record<Deed, StaffQuestion> 
       run: (entries) => adjust('extend', entries, { days: Number(entries.text('days')) }),
     },
     endExtension: {
-      role: 'support',
-      applies: license.extendedUntil !== null,
+      role: roleToAdjust(license),
+      applies: license.extendedUntil !== null || license.updatesExtendedUntil !== null,
       title: 'Take the extension back',
       done: 'The extension is taken back.',
       fields: withReason(),
@@ -127,7 +134,7 @@ export function licenseQuestions(license: License): Record<Deed, StaffQuestion> 
     },
     keep: {
       role: 'owner',
-      applies: license.orderId !== null,
+      applies: license.latestOrderId !== null,
       title: license.keptAfterRefund ? 'Let a refund cancel it' : 'Keep after a refund',
       done: 'Saved.',
       about: 'A full refund cancels a license, unless you keep it as a goodwill gesture.',
@@ -135,7 +142,7 @@ export function licenseQuestions(license: License): Record<Deed, StaffQuestion> 
       run: (entries) => adjust('keep', entries, { keep: !license.keptAfterRefund }),
     },
     reinstate: {
-      role: 'support',
+      role: roleToAdjust(license),
       applies: license.hold !== null,
       title: 'Reinstate',
       done: 'The license is reinstated.',
@@ -169,7 +176,7 @@ export function licenseQuestions(license: License): Record<Deed, StaffQuestion> 
         ),
     },
     replaceKey: {
-      role: 'support',
+      role: roleToAdjust(license),
       danger: true,
       title: 'Replace the key',
       done: 'A new key is on its way.',

@@ -9,13 +9,19 @@ import { Notice } from '../../parts/layout';
 import { AskButton } from '../../parts/questions';
 import { day, facts } from '../../parts/wording';
 import { mapPriceQuestion } from '../catalog/map-price';
-import { useMay } from '../roles';
-import { freeSeatQuestion, licenseQuestions } from './license-questions';
+import { type Role, useMay } from '../roles';
+import { freeSeatQuestion, licenseQuestions, roleToAdjust } from './license-questions';
 
 type Buyer = Schemas['Buyer'];
 type Trouble = Schemas['Trouble'];
 
 const FOR_OWNERS: Trouble['remedy'][] = ['keep', 'map_price', 'backfill'];
+
+function roleToMend({ remedy, subjectId }: Trouble, { licenses }: Buyer): Role {
+  const license = licenses.find(({ id }) => id === subjectId);
+  if (license && remedy === 'reinstate') return roleToAdjust(license);
+  return FOR_OWNERS.includes(remedy) ? 'owner' : 'support';
+}
 
 export function ResendButton({ licenseId }: { licenseId: string }): ReactNode {
   return (
@@ -64,7 +70,7 @@ export function Troubles({ buyer }: { buyer: Buyer }): ReactNode {
       </Notice>
     );
   return buyer.troubles.map((trouble, place) => {
-    const role = FOR_OWNERS.includes(trouble.remedy) ? 'owner' : 'support';
+    const role = roleToMend(trouble, buyer);
     return (
       <Notice key={`${place} ${trouble.subjectId}`} tone="warning">
         <Group gap="sm">
@@ -72,7 +78,7 @@ export function Troubles({ buyer }: { buyer: Buyer }): ReactNode {
           <Text className="row-text" size="sm" fw={500}>
             {trouble.text}
           </Text>
-          {may(role) ? (
+          {trouble.remedy === null || may(role) ? (
             <Remedy trouble={trouble} buyer={buyer} />
           ) : (
             <Text size="sm">Ask {role === 'owner' ? 'an owner' : 'support'} to mend this.</Text>
@@ -86,6 +92,8 @@ export function Troubles({ buyer }: { buyer: Buyer }): ReactNode {
 function Remedy({ trouble: { remedy, subjectId }, buyer }: { trouble: Trouble; buyer: Buyer }): ReactNode {
   const license = buyer.licenses.find(({ id }) => id === subjectId);
   switch (remedy) {
+    case null:
+      return null;
     case 'resend':
       return <ResendButton licenseId={subjectId} />;
     case 'sync':
