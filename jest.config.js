@@ -9,7 +9,7 @@ export default {
   maxWorkers: Math.min(availableParallelism(), 6),
   testTimeout: 60_000,
   // Each test file leaves a WebAssembly PostgreSQL behind in its worker.
-  workerIdleMemoryLimit: '1500MB',
+  workerIdleMemoryLimit: '2500MB',
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: {
     '^(\\.{1,2}/.*)\\.js$': '$1',

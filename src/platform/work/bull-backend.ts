@@ -6,7 +6,10 @@ export interface Payload {
 
 // BullMQ's classes are typed by their backend. These are the parts that we use of either.
 
-export interface LaneQueue extends Pick<Queue<Payload, void>, 'addBulk' | 'waitUntilReady' | 'close'> {
+export interface LaneQueue extends Pick<
+  Queue<Payload, void>,
+  'add' | 'addBulk' | 'waitUntilReady' | 'close'
+> {
   on(event: 'error', listener: (error: Error) => void): unknown;
 }
 

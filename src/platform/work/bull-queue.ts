@@ -50,7 +50,11 @@ class BullQueue extends JobQueue {
       data: { workId },
       opts: { ...JOB_OPTIONS, jobId: id },
     }));
-    const added = this.queueFor(lane).then((queue) => queue.addBulk(entries));
+    // On PostgreSQL a bulk insert of one job costs many times a plain one.
+    const only = entries.length === 1 ? entries[0] : undefined;
+    const added = this.queueFor(lane).then<unknown>((queue) =>
+      only ? queue.add(only.name, only.data, only.opts) : queue.addBulk(entries),
+    );
     await withDeadline(added, ANSWER_TIMEOUT_MS, 'The job queue');
   }
 
