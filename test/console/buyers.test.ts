@@ -180,6 +180,8 @@ describe('a trouble goes with its remedy', () => {
     await shop.settle();
     const sale = await shop.buy({ productId, price }, { email });
     await shop.deliver(shop.stripe.dispute(sale, { status: 'lost' }));
+    // Until then, the trial keeps the license working.
+    await shop.pass(15 * DAY);
 
     const { orders, licenses, troubles } = await fileOf(email);
     expect(licenses).toMatchObject([{ orderId: null, latestOrderId: orders[0].id }]);
