@@ -24,8 +24,8 @@ test('a seed takes the same steps each time', async () => {
 // The constraints go last, because they stay dropped.
 test.each<[RemovalName, Mismatch['kind'][], number]>([
   ['relay', ['license missing', 'key not mailed', 'wrong status'], 3],
-  ['version-check', ['wrong status', 'wrong quantity', 'wrong seats'], 11],
-  ['unique-constraints', ['license doubled', 'key mailed twice'], 1],
+  ['version-check', ['wrong status', 'wrong quantity', 'wrong seats'], 36],
+  ['unique-constraints', ['license doubled', 'key mailed twice'], 7],
 ])(
   'without the %s, it finds a wrong outcome',
   async (removal, kinds, firstSeed) => {

@@ -54,7 +54,14 @@ export class FaultyPool extends pg.Pool {
     const writes = WRITES_OR_LOCKS.test(text);
     if (run && writes && !run.dead) {
       const stallChance = transaction ? 0.12 : 0.02;
-      if (!transaction?.client && scheduler.strikes('worker stalls before a write', stallChance))
+      // Webhooks share two writers. With both stalled, the next could never move, and it holds the turn.
+      const lastWriter =
+        run.kind === 'webhook' && scheduler.stalled.some((other) => other.run.kind === 'webhook');
+      if (
+        !transaction?.client &&
+        !lastWriter &&
+        scheduler.strikes('worker stalls before a write', stallChance)
+      )
         await scheduler.stall();
       run.dead = scheduler.strikes('worker dies before a write', 0.008);
     }
