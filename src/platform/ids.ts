@@ -8,5 +8,5 @@ export function newId(prefix: string): string {
 
 /** Needs no order, and so spares every request the cost of one. */
 export function newRequestId(): string {
-  return `req_${randomUUID()}`;
+  return `req_${randomUUID().replaceAll('-', '')}`;
 }
