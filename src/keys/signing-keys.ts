@@ -1,4 +1,5 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject, sign } from 'node:crypto';
+import { promisify } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../platform/clock.js';
 import {
@@ -12,10 +13,13 @@ import { found, Problem } from '../platform/http/problem.js';
 import { newId } from '../platform/ids.js';
 import { Vault } from '../platform/secrets/vault.js';
 
+// On the thread pool, as a signature costs half as much again as the rest of a validation.
+const signInPool = promisify(sign);
+
 type Owner = Pick<Product, 'id' | 'accountId'>;
 
 /** Makes a compact JWS of some claims. */
-export type Signer = (claims: object) => string;
+export type Signer = (claims: object) => Promise<string>;
 
 /**
  * A product's Ed25519 keys. Rotating adds one and retires none: an app names the key that it has pinned,
@@ -89,8 +93,8 @@ export class SigningKeys {
 function signerFor(kid: string, key: KeyObject): Signer {
   const encode = (part: object): string => Buffer.from(JSON.stringify(part)).toString('base64url');
   const header = encode({ alg: 'EdDSA', typ: 'JWT', kid });
-  return (claims) => {
+  return async (claims) => {
     const content = `${header}.${encode(claims)}`;
-    return `${content}.${sign(null, Buffer.from(content), key).toString('base64url')}`;
+    return `${content}.${(await signInPool(null, Buffer.from(content), key)).toString('base64url')}`;
   };
 }

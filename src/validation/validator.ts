@@ -146,7 +146,8 @@ export class Validator {
     const keyId =
       found.signingKeyId ??
       (await this.signingKeys.of({ id: request.productId, accountId: found.accountId }))[0].id;
-    answer.token = (await this.signingKeys.signer(keyId))(claimsOf(request, record, answer, now));
+    const sign = await this.signingKeys.signer(keyId);
+    answer.token = await sign(claimsOf(request, record, answer, now));
     return answer;
   }
 

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { Config } from '../../platform/config/config.js';
 import { readEnvironment } from '../environment.js';
@@ -8,6 +9,8 @@ export function addServe(program: Command): void {
 }
 
 async function serve(): Promise<void> {
+  // On a large machine V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=100');
   const signalled = shutdownSignal();
   const environment = readEnvironment();
   const config = new Config(environment);
