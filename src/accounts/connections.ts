@@ -15,6 +15,9 @@ export interface Credentials {
 
 @Injectable()
 export class Connections implements OnApplicationBootstrap {
+  /** Webhooks that arrive together share one reading of their connection, and so one decryption. */
+  private readonly opened = new WeakMap<Connection, Credentials>();
+
   constructor(
     private readonly database: Database,
     private readonly config: Config,
@@ -94,7 +97,11 @@ export class Connections implements OnApplicationBootstrap {
   }
 
   credentials(connection: Connection): Credentials {
-    return JSON.parse(this.vault.open(connection.credentials, connection.id)) as Credentials;
+    const opened =
+      this.opened.get(connection) ??
+      (JSON.parse(this.vault.open(connection.credentials, connection.id)) as Credentials);
+    this.opened.set(connection, opened);
+    return opened;
   }
 
   private seal(credentials: Credentials, connectionId: string): string {

@@ -24,7 +24,7 @@ type Wanted = { provider: string } & ({ id: string } | { accountId: string });
 @Controller('webhooks')
 export class WebhooksController {
   private readonly connections = new Gatherer((wanted: Wanted[]) => this.findConnections(wanted), {
-    queries: 2,
+    queries: 1,
     questionsEach: 500,
   });
 

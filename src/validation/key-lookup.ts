@@ -33,8 +33,8 @@ const SQL = `
       SELECT json_build_object(
         'id', a.id,
         'airGapped', a."airGapped",
-        'leaseUntil', extract(epoch FROM a."leaseUntil") * 1000,
-        'lastSeenAt', extract(epoch FROM a."lastSeenAt") * 1000,
+        'leaseUntil', (date_part('epoch', a."leaseUntil") * 1000)::int8,
+        'lastSeenAt', (date_part('epoch', a."lastSeenAt") * 1000)::int8,
         'ahead', (
           SELECT count(*) FROM "Activation" b
           WHERE b."licenseId" = l.id AND b.id < a.id AND (b."leaseUntil" IS NULL OR b."leaseUntil" > $5)))

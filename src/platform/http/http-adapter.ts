@@ -11,8 +11,8 @@ import { sendProblem } from './problem.filter.js';
 import { Problem } from './problem.js';
 import { refuseUnreadable } from './unreadable-request.js';
 
-// These arrive by the thousand, so their successes are logged only at debug level.
-const QUIET_ROUTES = /^\/(health\/|metrics|v1\/licenses\/(validate|heartbeat))/;
+// These arrive by the thousand, so their successes are logged only at debug level. A webhook logs a line of its own.
+const QUIET_ROUTES = /^\/(health\/|metrics|webhooks\/|v1\/licenses\/(validate|heartbeat))/;
 
 const APP_ROUTES =
   /^\/v1\/(licenses\/(validate|activate|heartbeat|deactivate|machines|air-gap)|products\/[^/]+\/jwks|trials|checkout\/keys)(\?|$)/;
