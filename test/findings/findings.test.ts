@@ -10,6 +10,7 @@ const shop = useShop();
 let offer: Awaited<ReturnType<typeof shop.offer>>;
 
 beforeAll(async () => {
+  await shop.passNight();
   offer = await shop.offer();
   await shop.api.patch('/v1/settings', { alertEmail: SELLER });
 });

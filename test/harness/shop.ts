@@ -3,6 +3,7 @@ import { Config } from '../../src/platform/config/config.js';
 import { Database } from '../../src/platform/database/database.js';
 import { Log } from '../../src/platform/log.js';
 import { Relay } from '../../src/platform/work/relay.js';
+import { nextNight } from '../../src/reconciliation/reconciliations.js';
 import type { StripeSandbox } from '../../src/sandbox/stripe/stripe-sandbox.js';
 import { type Backend, createBackend } from './backend.js';
 import { newBuyer, Storefront } from './storefront.js';
@@ -67,6 +68,11 @@ export class Shop extends Storefront {
     if (typeof time === 'number') this.clock.advance(time);
     else this.clock.advanceTo(time);
     await this.settle();
+  }
+
+  /** Starts the day just after the nightly reconciliation, so that the real hour cannot decide where the next falls. */
+  passNight() {
+    return this.pass(nextNight(this.clock.now()));
   }
 
   /** A new buyer checks out, and the webhooks arrive. */

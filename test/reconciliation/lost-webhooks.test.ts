@@ -1,5 +1,4 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/platform/clock.js';
-import { nextNight } from '../../src/reconciliation/reconciliations.js';
 import { onRealServers } from '../harness/backend.js';
 import { useShop } from '../harness/shop.js';
 import { newBuyer } from '../harness/storefront.js';
@@ -63,6 +62,8 @@ test('an old account mails nobody, and costs a read per page', async () => {
   ]);
   expect(await shop.api.list('/v1/licenses')).toEqual([]);
   expect(shop.inbox.messages).toEqual([]);
+  // Only now, because this test needs the connection to be new. The rest must not meet a night by chance.
+  await shop.passNight();
 });
 
 describe('one run finds a lost', () => {
@@ -235,7 +236,7 @@ test('a run starts by itself each night, once', async () => {
     shop.database.reconciliation.findMany({ where: { trigger: 'nightly' }, orderBy: { id: 'desc' } });
   const before = (await nightly()).length;
   for (const nights of [1, 2]) {
-    await shop.pass(nextNight(shop.clock.now()));
+    await shop.passNight();
     await finished(shop, (await nightly())[0]!.id);
     await shop.pass(HOUR);
     expect(await nightly()).toHaveLength(before + nights);
@@ -329,7 +330,7 @@ test('a run whose sync fails says why', async () => {
   try {
     const before = await shop.database.reconciliation.count();
     shop.stripe.clearRequests();
-    await shop.pass(nextNight(shop.clock.now()));
+    await shop.passNight();
     expect(await shop.database.reconciliation.count()).toBe(before + 1);
     expect(requestsTo('/v1/subscriptions')).toHaveLength(2);
     expect(requestsTo('/v1/events')).toHaveLength(1);
