@@ -232,9 +232,9 @@ describe('a trouble goes with its remedy', () => {
 
   test('an order from before Stripe was connected', async () => {
     const email = newBuyer();
-    shop.clock.advance(-DAY);
+    shop.clock.advance(-100 * DAY);
     const sale = shop.stripe.checkout({ price: offer.price, email });
-    shop.clock.advance(DAY);
+    shop.clock.advance(100 * DAY);
     await shop.deliver(sale);
     await mend(email, 'backfill', /before Keyonce/, (id) => shop.api.post(`/v1/orders/${id}/backfill`));
   });
