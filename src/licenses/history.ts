@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Clock, iso } from '../platform/clock.js';
+import { Clock, isoDay } from '../platform/clock.js';
 import type { License, Transaction } from '../platform/database/database.js';
 import { newId } from '../platform/ids.js';
 import type { Phase } from './rules/timeline.js';
@@ -51,12 +51,11 @@ export function entriesBetween(before: Phase | undefined, after: Phase): Entry[]
 
 /** "Pro × 2, 6 seats, until 2028-01-31" */
 export function summaryOf({ plan, quantity, seats, term, endsAt, updatesUntil }: Phase): string {
-  const day = (time: number): string => iso(time).slice(0, 10);
   const parts = [
     `${plan}${quantity > 1 ? ` × ${quantity}` : ''}${term === 'trial' ? ' trial' : ''}`,
     seats !== null && `${seats} ${seats === 1 ? 'seat' : 'seats'}`,
-    endsAt !== null && `until ${day(endsAt)}`,
-    updatesUntil !== null && `updates until ${day(updatesUntil)}`,
+    endsAt !== null && `until ${isoDay(endsAt)}`,
+    updatesUntil !== null && `updates until ${isoDay(updatesUntil)}`,
   ];
   return parts.filter(Boolean).join(', ');
 }

@@ -26,3 +26,8 @@ export function iso(time: Date | number | null): string | null;
 export function iso(time: Date | number | null): string | null {
   return time === null ? null : new Date(time).toISOString();
 }
+
+/** The day in UTC, as in 2027-01-31. */
+export function isoDay(time: Date | number): string {
+  return iso(time).slice(0, 10);
+}

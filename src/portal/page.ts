@@ -41,13 +41,12 @@ code { font: 600 clamp(.85rem, 4.2vw, 1.35rem) ui-monospace, Menlo, Consolas, mo
 </html>
 `);
 
-/** A small page with no script. Its URL is a secret, so it is neither cached nor passed on as a referrer. */
+/** A small page with no script. Its URL is a secret, so it is not passed on as a referrer. */
 export function sendPage(reply: FastifyReply, status: number, content: PageContent): void {
   void reply
     .status(status)
     .type('text/html; charset=utf-8')
     .headers({
-      'cache-control': 'no-store',
       'referrer-policy': 'no-referrer',
       'x-robots-tag': 'noindex',
       'content-security-policy': "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",

@@ -44,7 +44,7 @@ export class RenewController {
     }
     const url = new URL(checkoutUrl);
     url.searchParams.set('client_reference_id', reference);
-    void reply.header('cache-control', 'no-store').redirect(url.href, 302);
+    void reply.redirect(url.href, 302);
   }
 
   /** A renewal plan if the license can take one, else its own plan, else any that is on sale. */

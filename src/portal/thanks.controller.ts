@@ -1,4 +1,4 @@
-import { Body, Controller, Get, Header, Ip, Post, Query, Res } from '@nestjs/common';
+import { Body, Controller, Get, Ip, Post, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -23,7 +23,6 @@ export class ThanksController {
   ) {}
 
   @Post('v1/checkout/keys')
-  @Header('cache-control', 'no-store')
   @Answers(200, 'Sync a Checkout Session now and give its keys, for an hour after the purchase', checkoutView)
   keys(
     @Body({ schema: keysRequest }) { sessionId }: z.output<typeof keysRequest>,

@@ -6,6 +6,7 @@ import { Mailer } from '../deliveries/mailer.js';
 import { Keys } from '../keys/keys.js';
 import { Database, type Prisma } from '../platform/database/database.js';
 import { found } from '../platform/http/problem.js';
+import { workId } from '../platform/work/work-kind.js';
 import { Trace, traceView } from './trace.js';
 import { type Facts, troublesOf, troubleView } from './troubles.js';
 import { licenseView, type LicenseView } from './views.js';
@@ -66,8 +67,8 @@ export class BuyerFiles {
       where: {
         id: {
           in: [
-            ...story.orders.map((order) => `sync_${order.id}`),
-            ...eventIds.map((event) => `locate_${event}`),
+            ...story.orders.map((order) => workId('sync', order.id)),
+            ...eventIds.map((event) => workId('locate', event)),
           ],
         },
         failingSince: { not: null },

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { WebhookTally } from '../payment-events/webhook-tally.js';
-import { Clock, DAY, iso } from '../platform/clock.js';
+import { Clock, DAY, isoDay } from '../platform/clock.js';
 import { Database } from '../platform/database/database.js';
 
 export const DAYS = 30;
@@ -67,7 +67,7 @@ export class DailyCounts {
       const counts = rows
         .filter((row) => row.day.getTime() === midnight)
         .map(({ name, value }) => [name, value] as const);
-      return { day: iso(midnight).slice(0, 10), ...NOTHING, ...Object.fromEntries(counts) };
+      return { day: isoDay(midnight), ...NOTHING, ...Object.fromEntries(counts) };
     });
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { MachineView } from '../activations/machine-view.js';
+import { isUsable } from '../licenses/rules/transitions.js';
 import type { Step } from './trace.js';
 import type { LicenseView, OrderView } from './views.js';
 
@@ -81,7 +82,7 @@ function orderTroubles(order: OrderView, failure: string | undefined): Trouble[]
         subjectId,
       },
     ];
-  if (order.payment?.state !== 'active' && order.payment?.state !== 'past_due') return [];
+  if (!isUsable(order.payment?.state ?? null)) return [];
   if (order.beforeStartDate)
     return [
       {

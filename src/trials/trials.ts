@@ -6,7 +6,7 @@ import { Grants } from '../licenses/grants.js';
 import { keyMail } from '../licenses/license-mail.js';
 import { Recomputer } from '../licenses/recomputer.js';
 import { lineOf } from '../licenses/rules/grant-lines.js';
-import { Clock, HOUR, iso } from '../platform/clock.js';
+import { Clock, HOUR, isoDay } from '../platform/clock.js';
 import { Database, lock, type Plan, type Transaction } from '../platform/database/database.js';
 import { Problem } from '../platform/http/problem.js';
 import { emailKey } from '../platform/text.js';
@@ -81,7 +81,7 @@ export class Trials {
     const license = await this.recomputer.locked(tx, accountId, licenseId);
     if (!license.email || mailbox(license.email) !== mailbox(email)) return;
     // The day is in the operation key: one reminder a day, however often it is asked for.
-    const operationKey = `trial-reminder:${licenseId}:${iso(this.clock.now()).slice(0, 10)}`;
+    const operationKey = `trial-reminder:${licenseId}:${isoDay(this.clock.now())}`;
     await this.deliveries.request(tx, accountId, [
       keyMail(operationKey, license, await this.keys.current(tx, licenseId)),
     ]);

@@ -4,7 +4,7 @@ import { canonicalKey, keyForm } from '../keys/key-format.js';
 import { publicLicense, publicLicenseView } from '../licenses/license-view.js';
 import { coveredUntil, phaseAt, type Timeline } from '../licenses/rules/timeline.js';
 import { isUsable, TRANSITIONS } from '../licenses/rules/transitions.js';
-import { iso } from '../platform/clock.js';
+import { isoDay } from '../platform/clock.js';
 
 const CODES = [
   'valid',
@@ -105,7 +105,7 @@ export function verdict(
 
   const covered = coveredUntil(phase);
   if (releaseDate !== undefined && covered !== null && Date.parse(releaseDate) > covered) {
-    const day = iso(covered).slice(0, 10);
+    const day = isoDay(covered);
     return answer(
       'update_not_covered',
       `This license covers versions released up to ${day}. Renew it, or go back to one of those.`,
