@@ -1,7 +1,11 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { BackupModule } from './backup/backup.module.js';
+import { CompatModule } from './compat/compat.module.js';
 import { DoctorModule } from './doctor/doctor.module.js';
+import { ErasureModule } from './erasure/erasure.module.js';
 import { FindingsModule } from './findings/findings.module.js';
 import { HealthModule } from './health/health.module.js';
+import { ImportsModule } from './imports/imports.module.js';
 import { PaymentEventsModule } from './payment-events/payment-events.module.js';
 import { type Platform, PlatformModule } from './platform/platform.module.js';
 import { PortalModule } from './portal/portal.module.js';
@@ -20,6 +24,10 @@ import { ValidationModule } from './validation/validation.module.js';
     SignInModule,
     SupportModule,
     ReconciliationModule,
+    ImportsModule,
+    CompatModule,
+    ErasureModule,
+    BackupModule,
     FindingsModule,
     DoctorModule,
     HealthModule,

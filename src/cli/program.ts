@@ -5,8 +5,11 @@ import type { GlobalOptions } from './action.js';
 import { CommandError } from './command-error.js';
 import { addAdjustments } from './commands/adjustments.js';
 import { addAirGap } from './commands/air-gap.js';
+import { addBackup } from './commands/backup.js';
+import { addCompat } from './commands/compat.js';
 import { addDemo, type Demo } from './commands/demo.js';
 import { addDoctor } from './commands/doctor.js';
+import { addErase } from './commands/erase.js';
 import { addEvents } from './commands/events.js';
 import { addFind } from './commands/find.js';
 import { addFindings } from './commands/findings.js';
@@ -45,6 +48,9 @@ const API_COMMANDS = [
   addOrders,
   addReconcile,
   addFindings,
+  addCompat,
+  addErase,
+  addBackup,
 ];
 
 export async function run(argv: string[], demo: Demo): Promise<void> {

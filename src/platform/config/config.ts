@@ -20,6 +20,7 @@ export class Config {
   readonly adminToken?: string;
   readonly stripe?: { secretKey: string; webhookSecret: string; livemode: boolean };
   readonly stripeApiBase?: URL;
+  readonly lemonSqueezyApiBase: URL;
   readonly mail?: { url: URL; from: { name: string; address: string } };
   readonly logLevel: string;
 
@@ -36,6 +37,7 @@ export class Config {
     this.masterKey = settings.MASTER_KEY;
     this.adminToken = settings.ADMIN_TOKEN;
     this.stripeApiBase = settings.STRIPE_API_BASE;
+    this.lemonSqueezyApiBase = settings.LEMONSQUEEZY_API_BASE;
     this.logLevel = settings.LOG_LEVEL;
     if (settings.STRIPE_SECRET_KEY && settings.STRIPE_WEBHOOK_SECRET) {
       this.stripe = {

@@ -85,6 +85,9 @@ const variables = z.object({
     .transform(toUrl)
     .refine((value) => value.pathname === '/', 'should have a host and port only, with no path.')
     .optional(),
+  LEMONSQUEEZY_API_BASE: url(['http:', 'https:'], 'should be a URL such as https://api.lemonsqueezy.com.')
+    .transform(toUrl)
+    .prefault('https://api.lemonsqueezy.com'),
   SMTP_URL: url(['smtp:', 'smtps:'], `should look like smtp://user:password@host:587. ${ENCODE}`)
     .transform(toUrl)
     .refine((value) => value.hostname !== '', 'should name a host, as in smtp://user:password@host:587.')

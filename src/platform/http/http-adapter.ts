@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
@@ -12,11 +13,16 @@ import { Problem } from './problem.js';
 import { refuseUnreadable } from './unreadable-request.js';
 
 // These arrive by the thousand, so their successes are logged only at debug level. A webhook logs a line of its own.
-const QUIET_ROUTES = /^\/(health\/|metrics|webhooks\/|v1\/licenses\/(validate|heartbeat))/;
+const QUIET_ROUTES = /^\/(health\/|metrics|webhooks\/|compat\/|v1\/licenses\/(validate|heartbeat))/;
 
 const APP_ROUTES =
-  /^\/v1\/(licenses\/(validate|activate|heartbeat|deactivate|machines|air-gap)|products\/[^/]+\/jwks|trials|checkout\/keys)(\?|$)/;
+  /^\/v1\/(licenses\/(validate|activate|heartbeat|deactivate|machines|air-gap)|products\/[^/]+\/jwks|trials|checkout\/keys)(\?|$)|^\/compat\//;
 
+/** A webhook's signature is checked on the raw bytes, and other services' protocols are not all JSON. */
+const RAW_ROUTES = /^\/(webhooks|compat)\//;
+/** Its file is streamed by its controller, after the caller has been admitted, whatever type it declares. */
+const UPLOAD_ROUTE = '/v1/imports';
+const UNREAD = `application/x-${randomUUID()}`;
 const isWebhook = (route = ''): boolean => route.startsWith('/webhooks/');
 
 export function createHttpAdapter({ config, log }: { config: Config; log: Log }): FastifyAdapter {
@@ -55,11 +61,16 @@ function allowAppsFromAnyOrigin(adapter: FastifyAdapter): void {
 function parseBodies(fastify: FastifyInstance): void {
   fastify.addHook('onRoute', (route) => {
     if (isWebhook(route.url)) route.bodyLimit = WEBHOOK_BODY_LIMIT;
+    if (route.url !== UPLOAD_ROUTE) return;
+    route.preParsing = (request, _reply, payload, done) => {
+      request.headers['content-type'] = UNREAD;
+      done(null, payload);
+    };
   });
   fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser(UNREAD, (_request, _payload, done) => done(null));
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (request, bytes: Buffer, done) => {
-    // A webhook's signature is checked on the raw bytes, before anything reads them.
-    if (isWebhook(request.routeOptions.url)) return done(null, bytes);
+    if (RAW_ROUTES.test(request.routeOptions.url ?? '')) return done(null, bytes);
     let body: unknown;
     try {
       body = readJson(bytes);
