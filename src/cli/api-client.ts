@@ -35,26 +35,26 @@ export class ApiClient {
     body?: object,
     headers: Record<string, string> = {},
   ): Promise<T> {
-    const response = await fetch(this.url + route, {
+    const response = await this.send(route, {
       method,
-      headers: {
-        ...(this.token && { authorization: `Bearer ${this.token}` }),
-        ...(body && { 'content-type': 'application/json' }),
-        ...headers,
-      },
+      headers: { ...(body && { 'content-type': 'application/json' }), ...headers },
       ...(body && { body: JSON.stringify(body) }),
-      // Following a redirect would turn a POST into a GET, and report a success that did nothing.
-      redirect: 'manual',
       signal: AbortSignal.timeout(TIMEOUT_MS),
-    }).catch((error: unknown) => {
-      const reason = failureReason((error instanceof Error && error.cause) || error);
-      throw new CommandError(
-        `No answer from ${this.url} (${reason}). Start the server with keyonce serve, or give its address with --url or KEYONCE_URL.`,
-      );
     });
-    const answer: unknown = await response.json().catch(() => undefined);
-    if (response.ok && answer) return answer as T;
-    throw new CommandError(this.explain(response, answer));
+    return this.read<T>(response);
+  }
+
+  /** Posts a file as it is read. */
+  async upload<T>(route: string, type: string, file: Blob): Promise<T> {
+    return this.read<T>(
+      await this.send(route, { method: 'POST', headers: { 'content-type': type }, body: file }),
+    );
+  }
+
+  /** A successful answer whose body has not been read, for one that may be large. */
+  async download(route: string): Promise<Response> {
+    const response = await this.send(route, { method: 'GET', headers: {} });
+    return response.ok ? response : this.read<never>(response);
   }
 
   /** The rows of every page. */
@@ -68,6 +68,26 @@ export class ApiClient {
       if (!nextCursor) return rows;
       query.set('cursor', nextCursor);
     }
+  }
+
+  private send(route: string, request: RequestInit & { headers: Record<string, string> }): Promise<Response> {
+    return fetch(this.url + route, {
+      ...request,
+      headers: { ...(this.token && { authorization: `Bearer ${this.token}` }), ...request.headers },
+      // Following a redirect would turn a POST into a GET, and report a success that did nothing.
+      redirect: 'manual',
+    }).catch((error: unknown) => {
+      const reason = failureReason((error instanceof Error && error.cause) || error);
+      throw new CommandError(
+        `No answer from ${this.url} (${reason}). Start the server with keyonce serve, or give its address with --url or KEYONCE_URL.`,
+      );
+    });
+  }
+
+  private async read<T>(response: Response): Promise<T> {
+    const answer: unknown = await response.json().catch(() => undefined);
+    if (response.ok && answer) return answer as T;
+    throw new CommandError(this.explain(response, answer));
   }
 
   private explain({ status, headers }: Response, answer: unknown): string {

@@ -9,7 +9,11 @@ export function describeLicense(license: LicenseView): string[] {
       Product: `${license.product}, ${license.plan}`,
       Seats: `${license.seats ?? 'unlimited'} (${license.seatsOverride === null ? `quantity ${license.quantity}` : 'set by staff'})`,
       Owner: buyer(license),
-      Key: license.keySentAt ? `mailed ${when(license.keySentAt)}` : 'not mailed',
+      Key: license.keyHandedOver
+        ? 'mailed only on request'
+        : license.keySentAt
+          ? `mailed ${when(license.keySentAt)}`
+          : 'not mailed',
       Expires: license.expiresAt && when(license.expiresAt),
       Updates: license.updatesUntil && `to ${when(license.updatesUntil)}`,
       Unlocks: license.entitlements.join(', '),

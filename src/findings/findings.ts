@@ -6,7 +6,7 @@ import { Database, type Prisma, sql } from '../platform/database/database.js';
 import { type Page, type PageQuery, toPage } from '../platform/http/page.js';
 import { reconciliationOverdue, webhookFailures } from './checks/intake.js';
 import { duplicateLicense, licenseWithoutPayment, paidOrderWithoutLicense } from './checks/invariants.js';
-import { keyNotSent } from './checks/licenses.js';
+import { keyNotSent, subscriptionNotFound } from './checks/licenses.js';
 import { unmappedPrice, unmatchedRenewal } from './checks/orders.js';
 import { mailNotConfigured, wrongMode } from './checks/setup.js';
 import { stuckWork } from './checks/work.js';
@@ -24,6 +24,7 @@ const CHECKS: FindingCheck[] = [
   unmappedPrice,
   unmatchedRenewal,
   paidOrderWithoutLicense,
+  subscriptionNotFound,
   keyNotSent,
   stuckWork,
 ];

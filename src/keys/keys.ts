@@ -2,7 +2,8 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Accounts } from '../accounts/accounts.js';
 import { Clock } from '../platform/clock.js';
-import type { License, LicenseKey, Transaction } from '../platform/database/database.js';
+import type { License, LicenseKey, Prisma, Transaction } from '../platform/database/database.js';
+import { insertRows, type NewRow } from '../platform/database/insert-rows.js';
 import { newId } from '../platform/ids.js';
 import { Vault } from '../platform/secrets/vault.js';
 import { canonicalKey, formatKey } from './key-format.js';
@@ -19,16 +20,38 @@ export class Keys {
   ) {}
 
   /** Derived from the order, so that a restored database gives a buyer the key they already hold. */
-  async issueForOrder(tx: Transaction, license: Owner, providerOrderId: string): Promise<LicenseKey> {
+  async issueForOrder(
+    tx: Transaction,
+    license: Owner,
+    providerOrderId: string,
+    { handedOver = false } = {},
+  ): Promise<LicenseKey> {
     const { orderKeys } = await this.accounts.secrets(license.accountId, tx);
     const entropy = createHmac('sha256', orderKeys)
       .update(`${providerOrderId}\n${license.productId}`)
       .digest();
-    return this.store(tx, license, formatKey(entropy));
+    return this.store(tx, license, formatKey(entropy), handedOver);
   }
 
   issueRandom(tx: Transaction, license: Owner, { handedOver = false } = {}): Promise<LicenseKey> {
     return this.store(tx, license, formatKey(randomBytes(16)), handedOver);
+  }
+
+  /** Keys from another service, as they were printed. `id` is the license's. */
+  storeImported(
+    tx: Transaction,
+    accountId: string,
+    keys: { id: string; productId: string; key: string }[],
+  ): Promise<void> {
+    return insertRows(
+      tx,
+      'LicenseKey',
+      keys.map(({ id, productId, key }) => this.rowOf({ id, accountId, productId }, key, true)),
+    );
+  }
+
+  async mailAfterAll(tx: Transaction, license: Prisma.LicenseWhereInput): Promise<void> {
+    await tx.licenseKey.updateMany({ where: { license, handedOver: true }, data: { handedOver: false } });
   }
 
   /** The old key is kept so that its verdict can say it was replaced. */
@@ -40,8 +63,9 @@ export class Keys {
     return this.issueRandom(tx, license);
   }
 
+  /** A subscriber who was given a key both here and by an imported service has two. This is the first. */
   current(tx: Transaction, licenseId: string): Promise<LicenseKey> {
-    return tx.licenseKey.findFirstOrThrow({ where: { licenseId, replacedAt: null } });
+    return tx.licenseKey.findFirstOrThrow({ where: { licenseId, replacedAt: null }, orderBy: { id: 'asc' } });
   }
 
   async markSent(tx: Transaction, keyIds: string[]): Promise<void> {
@@ -61,7 +85,10 @@ export class Keys {
 
   /** Enough for a buyer to recognise, and for support to search by. */
   masked(key: LicenseKey): string {
-    return this.reveal(key).replace(/[^-](?=.{5})/g, '•');
+    const text = this.reveal(key);
+    // An imported key can be so short that five characters would give most of it away.
+    const hidden = text.length - Math.min(5, Math.floor(text.length / 3));
+    return text.slice(0, hidden).replace(/[^-]/g, '•') + text.slice(hidden);
   }
 
   tailHash(typed: string): string {
@@ -73,26 +100,28 @@ export class Keys {
     return createHmac('sha256', this.accounts.keyLookupSecret).update(text).digest('base64url');
   }
 
-  private store(
-    tx: Transaction,
+  private store(tx: Transaction, license: Owner, key: string, handedOver: boolean): Promise<LicenseKey> {
+    return tx.licenseKey.create({ data: this.rowOf(license, key, handedOver) });
+  }
+
+  private rowOf(
     { id: licenseId, accountId, productId }: Owner,
     key: string,
-    handedOver = false,
-  ): Promise<LicenseKey> {
+    handedOver: boolean,
+  ): NewRow<'LicenseKey'> {
     const id = newId('key');
-    return tx.licenseKey.create({
-      data: {
-        id,
-        accountId,
-        licenseId,
-        productId,
-        hash: this.hash(key),
-        tailHash: this.tailHash(key),
-        handedOver,
-        sentAt: handedOver ? this.clock.now() : null,
-        ciphertext: this.vault.seal(key, id),
-        createdAt: this.clock.now(),
-      },
-    });
+    const now = this.clock.now();
+    return {
+      id,
+      accountId,
+      licenseId,
+      productId,
+      hash: this.hash(key),
+      tailHash: this.tailHash(key),
+      handedOver,
+      sentAt: handedOver ? now : null,
+      ciphertext: this.vault.seal(key, id),
+      createdAt: now,
+    };
   }
 }

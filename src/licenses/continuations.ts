@@ -37,7 +37,8 @@ export class Continuations {
     // Of two purchases at once, the second must see that the first has taken the trial.
     if (order.emailKey) await lock(tx, `licenses of ${order.emailKey}`);
 
-    const hash = keyHashOf(readSnapshot(order.snapshot)?.clientReference);
+    const snapshot = readSnapshot(order.snapshot);
+    const hash = keyHashOf(snapshot?.clientReference);
     const named = [
       ...(order.attachTo.length > 0 ? [{ id: { in: order.attachTo } }] : []),
       // Whoever holds a replaced key may no longer be the owner.
@@ -50,8 +51,21 @@ export class Continuations {
     // A renewal meant for one license must not extend another that shares its email.
     if (chosen || !order.emailKey || (renewal && candidates.length > 0)) return chosen;
 
-    const owned = await tx.license.findMany({ where: { ...where, emailKey: order.emailKey } });
+    // One that is about to follow a subscription of its own is spoken for.
+    const unclaimed = [{ orderId: { not: null } }, { grants: { none: { subscriptionId: { not: null } } } }];
+    const owned = await tx.license.findMany({ where: { ...where, emailKey: order.emailKey, OR: unclaimed } });
+    // Someone who moves a subscription here keeps their key. With several, the one that runs out first moves first.
+    const [imported] = owned
+      .filter((license) => canTake(license) && isImportedSubscription(phase(license)))
+      .toSorted((a, b) => (phase(a).endsAt ?? Infinity) - (phase(b).endsAt ?? Infinity));
+    if (imported && !renewal && snapshot?.payment.kind === 'subscription') return imported;
+
     const fitting = owned.filter((license) => canTake(license) && (renewal || phase(license).resumable));
     return fitting.length === 1 ? fitting[0] : undefined;
   }
+}
+
+/** Running or run out, and with no purchase here that speaks for it. */
+function isImportedSubscription({ term, cause }: Phase): boolean {
+  return term === 'subscription' && ['imported', 'expired', 'canceled_elsewhere'].includes(cause);
 }

@@ -35,13 +35,20 @@ export class Grants {
     tx: Transaction,
     order: Order,
     { productId, ...content }: OrderGrant,
-    { existing, testMode }: { existing: Grant | undefined; testMode: boolean },
+    { existing, follower, testMode }: { existing?: Grant; follower?: Grant; testMode: boolean },
   ): Promise<string | undefined> {
+    const following =
+      follower &&
+      (await tx.license.update({ where: { id: follower.licenseId }, data: { orderId: order.id } }));
     if (existing) {
       await tx.grant.update({ where: { id: existing.id }, data: content });
       return existing.licenseId;
     }
     const details = { ...content, source: 'order', orderId: order.id } as const;
+    if (following) {
+      await this.add(tx, following, details);
+      return following.id;
+    }
     const continued = await this.continuations.find(tx, order, { productId, ...content }, testMode);
     if (continued) {
       await this.add(tx, continued, details);
@@ -61,8 +68,28 @@ export class Grants {
       order,
     );
     await this.add(tx, license, details);
-    await this.keys.issueForOrder(tx, license, order.providerOrderId);
+    await this.keys.issueForOrder(tx, license, order.providerOrderId, { handedOver: order.quiet });
     return license.id;
+  }
+
+  /** The imported grants that name this order as their subscription, and do not follow it yet. */
+  async waitingFor(tx: Transaction, order: Order, existing: Grant[]): Promise<Grant[]> {
+    const waiting = await tx.grant.findMany({
+      where: {
+        accountId: order.accountId,
+        subscriptionId: order.providerOrderId,
+        license: { orderId: null },
+      },
+      orderBy: { id: 'asc' },
+    });
+    return waiting.filter(({ productId, licenseId }) =>
+      existing.every((grant) => grant.productId !== productId || grant.licenseId === licenseId),
+    );
+  }
+
+  /** Has the keys that a quiet backfill held back mailed at the next recompute. */
+  releaseKeys(tx: Transaction, order: Order): Promise<void> {
+    return this.keys.mailAfterAll(tx, { orderId: order.id, grants: { none: { source: 'import' } } });
   }
 
   /** A license with a random key and one grant that has no order. */

@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, isoDay } from '../platform/clock.js';
 import type { License, Transaction } from '../platform/database/database.js';
+import { insertRows } from '../platform/database/insert-rows.js';
 import { newId } from '../platform/ids.js';
 import type { Phase } from './rules/timeline.js';
 import { type State, TRANSITIONS } from './rules/transitions.js';
 
 /** What made us look at a license. */
-export type Trigger = 'sync' | 'clock' | 'staff' | 'buyer';
+export type Trigger = 'sync' | 'clock' | 'staff' | 'buyer' | 'import';
 
 export interface Entry {
   cause: string;
@@ -19,17 +20,32 @@ export interface Entry {
 export class History {
   constructor(private readonly clock: Clock) {}
 
-  async append(
+  append(
     tx: Transaction,
-    license: Pick<License, 'id' | 'accountId'>,
+    { id: licenseId, accountId }: Pick<License, 'id' | 'accountId'>,
     trigger: Trigger,
     entries: Entry[],
   ): Promise<void> {
-    if (entries.length === 0) return;
-    const common = { accountId: license.accountId, licenseId: license.id, trigger, at: this.clock.now() };
-    await tx.historyEntry.createMany({
-      data: entries.map((entry) => ({ id: newId('his'), ...common, ...entry })),
-    });
+    return this.appendAll(
+      tx,
+      accountId,
+      trigger,
+      entries.map((entry) => ({ licenseId, ...entry })),
+    );
+  }
+
+  appendAll(
+    tx: Transaction,
+    accountId: string,
+    trigger: Trigger,
+    entries: (Entry & { licenseId: string })[],
+  ): Promise<void> {
+    const common = { accountId, trigger, at: this.clock.now(), from: null, to: null };
+    return insertRows(
+      tx,
+      'HistoryEntry',
+      entries.map((entry) => ({ id: newId('his'), ...common, ...entry })),
+    );
   }
 }
 

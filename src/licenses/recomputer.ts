@@ -1,44 +1,22 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Deliveries, type MailRequest } from '../deliveries/deliveries.js';
 import { Clock } from '../platform/clock.js';
-import { Database, type License, type Prisma, type Transaction } from '../platform/database/database.js';
+import { Database, type License, type Transaction } from '../platform/database/database.js';
 import { found } from '../platform/http/problem.js';
 import { Log } from '../platform/log.js';
 import { emailKey } from '../platform/text.js';
 import { Backlog } from '../platform/work/backlog.js';
 import type { WorkItem } from '../platform/work/work-kind.js';
 import { Workers } from '../platform/work/workers.js';
-import { readSnapshot } from '../providers/order-snapshot.js';
 import { entriesBetween, History, type Trigger } from './history.js';
+import { addedPurchases, factsOf, type Loaded, ownerOf, SOURCES } from './license-facts.js';
 import { keyMails, noticeOf } from './license-mail.js';
-import { lineOf, readLines } from './rules/grant-lines.js';
-import { grantCause, type GrantFacts } from './rules/grant-standing.js';
-import type { LicenseFacts } from './rules/standing.js';
 import { type Phase, readTimeline, timelineOf } from './rules/timeline.js';
-import { isUsable, stateOf } from './rules/transitions.js';
-
-const SOURCES = {
-  grants: {
-    include: { order: { select: { id: true, snapshot: true, email: true, name: true } } },
-    orderBy: { id: 'asc' },
-  },
-  keys: { where: { replacedAt: null } },
-} satisfies Prisma.LicenseInclude;
-
-type Loaded = Prisma.LicenseGetPayload<{ include: typeof SOURCES }>;
-
-/** Only a write behind our back leaves a license with no grant. It gives nothing, and staff can still revoke it. */
-const NO_GRANT: GrantFacts = {
-  lines: [lineOf({ id: '', name: 'No plan', terms: {} }, 1, null)],
-  removed: true,
-  payment: null,
-  trial: false,
-  createdAt: 0,
-};
+import { isUsable } from './rules/transitions.js';
 
 export type Recomputed = License & { changed: boolean };
 
-/** The one place where a license's state is written, with its history and the emails that must follow. */
+/** The one place where a license's state is changed, with its history and the emails that must follow. */
 @Injectable()
 export class Recomputer implements OnModuleInit {
   constructor(
@@ -160,40 +138,4 @@ export class Recomputer implements OnModuleInit {
     const next = readTimeline(licenses.find((license) => license.id === id)?.timeline)[1];
     return next && new Date(next.from);
   }
-}
-
-function factsOf(license: Loaded): LicenseFacts {
-  return {
-    grants: license.grants.length > 0 ? license.grants.map(grantFactsOf) : [NO_GRANT],
-    hold: license.hold,
-    extendedUntil: license.extendedUntil?.getTime() ?? null,
-    updatesExtendedUntil: license.updatesExtendedUntil?.getTime() ?? null,
-    seatsOverride: license.seatsOverride,
-    keptAfterRefund: license.keptAfterRefund,
-  };
-}
-
-function grantFactsOf({ lines, removed, order, source, createdAt }: Loaded['grants'][number]): GrantFacts {
-  const payment = readSnapshot(order?.snapshot)?.payment ?? null;
-  return {
-    lines: readLines(lines),
-    removed,
-    payment,
-    trial: source === 'trial',
-    createdAt: createdAt.getTime(),
-  };
-}
-
-/** Later purchases that were added to the license and have come good. */
-function addedPurchases(license: Loaded, now: number): string[] {
-  return license.grants
-    .filter(({ orderId }) => orderId !== null && orderId !== license.orderId)
-    .filter((grant) => isUsable(stateOf(grantCause(grantFactsOf(grant), factsOf(license), now))))
-    .map((grant) => grant.id);
-}
-
-/** The buyer of the order that issued it, until staff name someone else. */
-function ownerOf(license: Loaded): Pick<License, 'email' | 'name'> {
-  const order = license.grants.find((grant) => grant.orderId === license.orderId)?.order;
-  return order && !license.ownerSetByStaff ? order : license;
 }

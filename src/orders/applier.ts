@@ -12,6 +12,7 @@ import { Clock } from '../platform/clock.js';
 import {
   type Connection,
   Database,
+  type Grant,
   type License,
   type Order,
   type Prisma,
@@ -19,6 +20,7 @@ import {
 } from '../platform/database/database.js';
 import { emailKey } from '../platform/text.js';
 import { type OrderSnapshot, type Person, readSnapshot } from '../providers/order-snapshot.js';
+import { firstGrantOf } from './followers.js';
 import { grantsFor } from './order-grants.js';
 import { Orders } from './orders.js';
 import { isSinceStart, isUnsettled, reversalNotes, reversalsOf } from './snapshot-changes.js';
@@ -27,6 +29,8 @@ interface Stored {
   order: Order;
   licenseIds: string[];
   notes: Entry[];
+  /** It has just been brought in from before our time, so nothing about it is news to its buyer. */
+  quiet: boolean;
 }
 
 /** Turns fetched snapshots into grants and licenses, in one short transaction. */
@@ -67,6 +71,7 @@ export class Applier {
         main.accountId,
         stored.flatMap((each) => each.licenseIds),
         'sync',
+        { notify: !stored.some(({ quiet }) => quiet) },
       );
       for (const { order, licenseIds, notes } of stored) {
         const own = licenses.filter((license) => licenseIds.includes(license.id));
@@ -124,6 +129,12 @@ export class Applier {
       removed,
       unrelatedPrices,
     }));
+    const followers =
+      snapshot.payment.kind === 'subscription' ? await this.grants.waitingFor(tx, before, existing) : [];
+    const of = (rows: Grant[], { productId }: { productId: string }): Grant | undefined =>
+      rows.find((row) => row.productId === productId);
+    for (const follower of followers)
+      if (!of(existing, follower)) held.push(...firstGrantOf(follower, snapshot.lines, prices));
     const { grants, unmappedPrices } = grantsFor(snapshot.lines, held, prices);
     const buyer = buyerOf(before, snapshot);
     const now = this.clock.now();
@@ -149,6 +160,7 @@ export class Applier {
         emailKey: emailKey(buyer.email),
         // Only ever switched on, so a backfill that commits meanwhile is not undone.
         issuable: isSinceStart(previous, snapshot, connection.startedAt) || undefined,
+        followed: followers.length > 0 || undefined,
         entitled: isUsable(stateOf(cause)),
         syncedAt: now,
         unsettledSince: isUnsettled(snapshot) ? (before.unsettledSince ?? now) : null,
@@ -157,11 +169,13 @@ export class Applier {
 
     const licenseIds: string[] = [];
     const unmatchedRenewals: string[] = [];
-    for (const grant of order.issuable ? grants : []) {
+    for (const grant of grants) {
       const context = {
-        existing: existing.find((row) => row.productId === grant.productId),
+        existing: of(existing, grant),
+        follower: of(followers, grant),
         testMode: !connection.livemode,
       };
+      if (!order.issuable && !context.existing && !context.follower) continue;
       const licenseId = await this.grants.setForOrder(tx, order, grant, context);
       if (licenseId) licenseIds.push(licenseId);
       else unmatchedRenewals.push(grant.productId);
@@ -170,7 +184,12 @@ export class Applier {
       await tx.order.update({ where: { id: order.id }, data: { unmatchedRenewals } });
     }
     if (licenseIds.length > existing.length) await this.orders.retryRenewals(tx, order);
-    return { order: { ...order, unmatchedRenewals }, licenseIds, notes: reversalNotes(previous, snapshot) };
+    return {
+      order: { ...order, unmatchedRenewals },
+      licenseIds,
+      notes: reversalNotes(previous, snapshot),
+      quiet: followers.length > 0 || (order.quiet && existing.length === 0),
+    };
   }
 }
 
@@ -187,7 +206,8 @@ function buyerOf(before: Order, { customer, buyer }: OrderSnapshot): Person {
 }
 
 function decisionOf(order: Order, licenses: License[]): string {
-  if (!order.issuable) return "First paid before the connection's start date, so recorded and not issued.";
+  if (!order.issuable && !order.followed)
+    return "First paid before the connection's start date, so recorded and not issued.";
   const states = licenses.map(
     ({ id, status, timeline }) => `${id} is ${status} (${readTimeline(timeline)[0].cause}).`,
   );

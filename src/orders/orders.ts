@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { readTerms } from '../catalog/terms.js';
+import { Grants } from '../licenses/grants.js';
 import { takesRenewal } from '../licenses/rules/standing.js';
 import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
 import { Clock } from '../platform/clock.js';
@@ -13,6 +14,7 @@ import type { OrderLead, OrderRef } from '../providers/order-snapshot.js';
 @Injectable()
 export class Orders {
   constructor(
+    private readonly grants: Grants,
     private readonly backlog: Backlog,
     private readonly clock: Clock,
   ) {}
@@ -54,9 +56,14 @@ export class Orders {
   }
 
   /** Lets an order from before the connection's start date be issued. */
-  async backfill(tx: Transaction, order: Order): Promise<void> {
-    await tx.order.update({ where: { id: order.id }, data: { issuable: true } });
-    await this.markDue(tx, order);
+  async backfill(
+    tx: Transaction,
+    order: Order,
+    { sendEmail = true, at }: { sendEmail?: boolean; at?: Date } = {},
+  ): Promise<void> {
+    await tx.order.update({ where: { id: order.id }, data: { issuable: true, quiet: !sendEmail } });
+    if (order.quiet && sendEmail) await this.grants.releaseKeys(tx, order);
+    await this.markDue(tx, order, at);
   }
 
   /** Says which license a purchase belongs on, for a renewal that fits none or several. */

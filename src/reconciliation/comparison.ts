@@ -9,6 +9,7 @@ export const OVERLAP = MINUTE;
 export interface KnownOrder {
   snapshot: OrderSnapshot | null;
   issuable: boolean;
+  followed: boolean;
   syncedAt: Date | null;
 }
 
@@ -39,7 +40,7 @@ export function reasonToLookUp(sighting: Sighting, { since, connectedAt }: Windo
 /** How a sighting differs from what we hold of its order, if it does. */
 export function differenceFrom(
   sighting: Sighting,
-  { snapshot, issuable, syncedAt }: KnownOrder,
+  { snapshot, issuable, followed, syncedAt }: KnownOrder,
 ): string | undefined {
   if (!snapshot) {
     const abandoned =
@@ -49,7 +50,7 @@ export function differenceFrom(
   // An order that is not issued needs no watching, but a new item bought on its subscription is issued.
   const mayConcernItem =
     snapshot.payment.kind === 'subscription' && ['bill', 'reversal'].includes(sighting.kind);
-  if (!issuable && firstPayment(snapshot.payment) && !mayConcernItem) return undefined;
+  if (!issuable && !followed && firstPayment(snapshot.payment) && !mayConcernItem) return undefined;
   const bills = billsOf(snapshot.payment);
 
   switch (sighting.kind) {

@@ -3,7 +3,7 @@ import { Clock, DAY } from '../platform/clock.js';
 import { type Connection, Database, type Order } from '../platform/database/database.js';
 import { type OrderLead, readSnapshot } from '../providers/order-snapshot.js';
 import type { Sighting } from '../providers/scan.js';
-import { differenceFrom, reasonToLookUp } from './comparison.js';
+import { differenceFrom, reasonToLookUp, type Window } from './comparison.js';
 
 export interface Suspect {
   lead: OrderLead;
@@ -21,7 +21,7 @@ export class Differences {
     private readonly clock: Clock,
   ) {}
 
-  async among(sightings: Sighting[], connection: Connection, since: Date): Promise<Suspect[]> {
+  async among(sightings: Sighting[], connection: Connection, window: Window): Promise<Suspect[]> {
     const unheard = await this.withoutHeard(sightings, connection);
     const ids = unheard.map((sighting) => sighting.reference);
     const orders = await this.database.order.findMany({
@@ -31,13 +31,23 @@ export class Differences {
       },
     });
 
+    const awaited = await this.database.grant.findMany({
+      where: { accountId: connection.accountId, subscriptionId: { in: ids }, license: { orderId: null } },
+      select: { subscriptionId: true },
+    });
+
     const suspects: Suspect[] = [];
     for (const sighting of unheard) {
+      if (awaited.some(({ subscriptionId }) => subscriptionId === sighting.reference)) {
+        const reason = 'An imported license follows this subscription.';
+        suspects.push(...(await sighting.locate()).map((lead) => ({ lead, reason })));
+        continue;
+      }
       const matches = orders.filter((order) =>
         [order.providerOrderId, ...order.references].includes(sighting.reference),
       );
       if (matches.length === 0) {
-        const reason = reasonToLookUp(sighting, { since, connectedAt: connection.startedAt });
+        const reason = reasonToLookUp(sighting, window);
         if (reason) suspects.push(...(await sighting.locate()).map((lead) => ({ lead, reason })));
       }
       for (const order of matches.filter(({ parentId }) => !parentId)) {

@@ -40,7 +40,10 @@ export class Reconciler implements OnApplicationBootstrap {
 
     const scanner = this.providers.client(connection).scanner();
     const { list, sightings, next } = await scanner.page(run.since, run.cursor);
-    const suspects = await this.differences.among(sightings, connection, run.since);
+    const suspects = await this.differences.among(sightings, connection, {
+      since: run.since,
+      connectedAt: run.backfillId ? run.since : connection.startedAt,
+    });
     if (next === null) suspects.push(...(await this.differences.unsettled(connection, run.startedAt)));
 
     const checked = run.checked as Record<string, number>;

@@ -13,5 +13,6 @@ import { Report } from './report.js';
   imports: [AccountsModule, AuditModule, OrdersModule, ProvidersModule],
   controllers: [ReconciliationsController],
   providers: [Reconciliations, Reconciler, Differences, Report],
+  exports: [Reconciliations],
 })
 export class ReconciliationModule {}

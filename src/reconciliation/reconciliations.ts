@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Connections } from '../accounts/connections.js';
 import { Clock } from '../platform/clock.js';
 import {
+  type Backfill,
   type Connection,
   Database,
   lock,
@@ -16,6 +17,13 @@ import { OVERLAP } from './comparison.js';
 const NIGHTLY_HOUR_UTC = 3;
 
 export type Started = Reconciliation & { since: Date; startedAt: Date };
+
+interface Wish {
+  dryRun: boolean;
+  trigger: string;
+  /** Reads the provider's past from this backfill's date, and not only what is new. */
+  backfill?: Backfill;
+}
 
 export function nextNight(after: Date): Date {
   const night = new Date(after);
@@ -38,9 +46,9 @@ export class Reconciliations {
   async request(
     tx: Transaction,
     connection: Connection,
-    { dryRun }: { dryRun: boolean },
+    { dryRun = false, trigger = 'staff', backfill }: Partial<Wish> = {},
   ): Promise<Reconciliation> {
-    const run = await this.enqueue(tx, connection, { dryRun, trigger: 'staff' });
+    const run = await this.enqueue(tx, connection, { dryRun, trigger, backfill });
     await this.backlog.request(tx, 'reconcile', {
       accountId: connection.accountId,
       subjectId: connection.id,
@@ -62,7 +70,8 @@ export class Reconciliations {
 
     // A wrong key lists nothing, so only a run with this same key can vouch for the time before it.
     const last = await this.lastFinished(connection, keyHash);
-    const since = last?.startedAt ? new Date(last.startedAt.getTime() - OVERLAP) : connection.startedAt;
+    const unread = last?.startedAt ? new Date(last.startedAt.getTime() - OVERLAP) : connection.startedAt;
+    const since = (run.backfillId && run.since) || unread;
     const start = { since, startedAt: this.clock.now(), keyHash, cursor: null, checked: {} };
     return {
       ...(await this.database.reconciliation.update({ where: { id: run.id }, data: start })),
@@ -80,7 +89,7 @@ export class Reconciliations {
 
   private lastFinished({ id }: Connection, keyHash?: string): Promise<Reconciliation | null> {
     return this.database.reconciliation.findFirst({
-      where: { connectionId: id, keyHash, dryRun: false, finishedAt: { not: null } },
+      where: { connectionId: id, keyHash, dryRun: false, backfillId: null, finishedAt: { not: null } },
       orderBy: { finishedAt: 'desc' },
     });
   }
@@ -88,16 +97,24 @@ export class Reconciliations {
   private async enqueue(
     tx: Transaction,
     { id: connectionId, accountId }: Connection,
-    run: { dryRun: boolean; trigger: string },
+    { backfill, ...run }: Wish,
   ): Promise<Reconciliation> {
     await lock(tx, `reconcile ${connectionId}`);
     const waiting = await tx.reconciliation.findFirst({
-      where: { connectionId, dryRun: run.dryRun, startedAt: null },
+      where: { connectionId, dryRun: run.dryRun, backfillId: backfill?.id ?? null, startedAt: null },
     });
     return (
       waiting ??
       tx.reconciliation.create({
-        data: { id: newId('rec'), accountId, connectionId, ...run, createdAt: this.clock.now() },
+        data: {
+          id: newId('rec'),
+          accountId,
+          connectionId,
+          ...run,
+          backfillId: backfill?.id,
+          since: backfill?.since,
+          createdAt: this.clock.now(),
+        },
       })
     );
   }

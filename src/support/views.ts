@@ -14,7 +14,7 @@ import { type PaymentRecord, readSnapshot } from '../providers/order-snapshot.js
 export const LICENSE_PARTS = {
   product: { select: { name: true } },
   order: { select: { providerOrderId: true } },
-  keys: { where: { replacedAt: null }, select: { sentAt: true } },
+  keys: { where: { replacedAt: null }, select: { sentAt: true, handedOver: true }, orderBy: { id: 'asc' } },
 } satisfies Prisma.LicenseInclude;
 export type LicenseRow = Prisma.LicenseGetPayload<{ include: typeof LICENSE_PARTS }>;
 
@@ -37,6 +37,9 @@ export const licenseView = publicLicenseView
     keptAfterRefund: z.boolean(),
     firstUsableAt: timeField.nullable().describe('While this is null, the key is not mailed.'),
     keySentAt: timeField.nullable(),
+    keyHandedOver: z
+      .boolean()
+      .describe('The key was imported, issued in bulk or backfilled, and not mailed by itself.'),
     createdAt: timeField,
   })
   .meta({ id: 'License' });
@@ -64,6 +67,7 @@ export function viewLicense(license: LicenseRow, now: Date): LicenseView {
     keptAfterRefund: license.keptAfterRefund,
     firstUsableAt: iso(license.firstUsableAt),
     keySentAt: iso(license.keys[0]?.sentAt ?? null),
+    keyHandedOver: license.keys[0]?.handedOver ?? false,
     createdAt: iso(license.createdAt),
   };
 }
@@ -177,7 +181,7 @@ export function viewOrder(
     parentId: order.parentId,
     unmappedPrices,
     unmatchedRenewals: order.unmatchedRenewals,
-    beforeStartDate: snapshot !== null && !order.issuable,
+    beforeStartDate: snapshot !== null && !order.issuable && !order.followed,
     placedAt: iso(snapshot?.placedAt ?? null),
     syncedAt: iso(order.syncedAt),
   };

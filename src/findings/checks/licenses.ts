@@ -1,5 +1,5 @@
 import { sql } from '../../platform/database/database.js';
-import { type FindingCheck, minutesFrom, type Row } from '../finding.js';
+import { counted, type FindingCheck, minutesFrom, type Row } from '../finding.js';
 
 /** A key that is simply on its way is not a finding. */
 const MINUTES_TO_SEND = 10;
@@ -54,3 +54,24 @@ function whyUnsent({ email, status, answer }: UnsentKey): { cause: string; remed
       'Check the mail settings, in the console or with keyonce doctor. The email is retried for three days; after that, resend it.',
   };
 }
+
+export const subscriptionNotFound: FindingCheck<Row & { count: number; example: string; licenseId: string }> =
+  {
+    kind: 'subscription_not_found',
+    query: ({ accountId }) => sql`
+    SELECT g."accountId" AS subject, min(g."createdAt") AS since, count(*)::int AS count,
+           min(g."subscriptionId") AS example, (array_agg(l.id ORDER BY g."subscriptionId"))[1] AS "licenseId"
+    FROM "Grant" g JOIN "License" l ON l.id = g."licenseId"
+    WHERE g."accountId" = ${accountId} AND g."subscriptionId" IS NOT NULL AND l."orderId" IS NULL AND l.hold IS NULL
+      AND NOT EXISTS (SELECT FROM "Order" WHERE "providerOrderId" = g."subscriptionId" AND "accountId" = ${accountId})
+      AND g."createdAt" <= (
+        SELECT max("startedAt") FROM "Reconciliation"
+        WHERE "accountId" = ${accountId} AND "finishedAt" IS NOT NULL AND NOT "dryRun")
+    GROUP BY g."accountId"`,
+    describe: ({ count, example, licenseId }) => ({
+      cause: `Stripe does not list the subscription of ${counted(count, 'imported license')}, such as ${example}. They keep their imported state.`,
+      remedy:
+        'Connect the Stripe account and mode that holds them, or import the rows again without that subscription_id.',
+      licenseId,
+    }),
+  };

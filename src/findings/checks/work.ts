@@ -12,6 +12,8 @@ const WORK_NAMES: Record<WorkKind, string> = {
   refresh: 'Updating license',
   reterm: 'Updating the past sales of plan',
   batch: 'Issuing the keys of batch',
+  import: 'Running import',
+  backfill: 'Running backfill',
   link: 'Preparing sign-in link',
   deliver: 'Sending email',
   reconcile: 'Reconciling connection',

@@ -1,6 +1,7 @@
 import { DAY } from '../../platform/clock.js';
 import { firstPayment, type PaymentRecord } from '../../providers/order-snapshot.js';
 import { type Bought, combine, type GrantLine } from './grant-lines.js';
+import type { ImportedRecord } from './imported.js';
 import { keptThrough, paidThrough, paymentCause } from './payment-rules.js';
 import { type Cause, isUsable, stateOf } from './transitions.js';
 
@@ -10,6 +11,7 @@ export interface GrantFacts {
   /** Null for a grant with no order. */
   payment: PaymentRecord | null;
   trial: boolean;
+  imported?: ImportedRecord;
   createdAt: number;
 }
 
@@ -34,10 +36,24 @@ export interface GrantStanding extends Bought {
   renewable: boolean;
   /** A subscription whose first payment was declined or given up. It says nothing about the license. */
   falseStart: boolean;
+  /** A trial or an imported subscription, which a purchase takes over from and does not add to. */
+  standIn: boolean;
 }
+
+const IMPORTED_CAUSES: Record<ImportedRecord['state'], Cause> = {
+  active: 'imported',
+  // Its end date says so, which lets a renewal move it.
+  expired: 'imported',
+  pending: 'awaiting_payment',
+  canceled: 'canceled_elsewhere',
+  refunded: 'refunded',
+  disputed: 'chargeback_lost',
+};
 
 export function grantCause(grant: GrantFacts, { keptAfterRefund }: Leeway, now: number): Cause {
   if (grant.removed) return 'product_removed';
+  if (grant.imported?.state === 'refunded' && keptAfterRefund) return 'kept_after_refund';
+  if (grant.imported) return IMPORTED_CAUSES[grant.imported.state];
   if (!grant.payment) return grant.trial ? 'trial' : 'issued';
   return paymentCause(
     grant.payment,
@@ -95,10 +111,11 @@ function unrenewed(grant: GrantFacts, leeway: Leeway, now: number): GrantStandin
     fallbackUntil: null,
     renewable: false,
     falseStart: false,
+    standIn: false,
   };
   const after = (days: number | null): number | null => (days === null ? null : boughtAt(grant) + days * DAY);
 
-  if (grant.trial) return { ...undated, term: 'trial', endsAt: after(terms.trialDays ?? 0) };
+  if (grant.trial) return { ...undated, term: 'trial', standIn: true, endsAt: after(terms.trialDays ?? 0) };
   if (payment?.kind === 'subscription') {
     const through = paidThrough(payment);
     return {
@@ -116,7 +133,44 @@ function unrenewed(grant: GrantFacts, leeway: Leeway, now: number): GrantStandin
   }
   const [endsAt, updatesUntil] = [after(terms.durationDays), after(terms.updatesDays)];
   const renewable = (endsAt ?? updatesUntil) !== null && isUsable(stateOf(cause));
-  return { ...undated, term: endsAt === null ? 'perpetual' : 'fixed', endsAt, updatesUntil, renewable };
+  const term = endsAt === null ? 'perpetual' : 'fixed';
+  const planned: GrantStanding = { ...undated, term, endsAt, updatesUntil, renewable };
+  return grant.imported ? asImported(planned, grant.imported, grant.createdAt, now) : planned;
+}
+
+/** What an import said overrides what the plan would give. */
+function asImported(
+  planned: GrantStanding,
+  { state, subscription, ...said }: ImportedRecord,
+  importedAt: number,
+  now: number,
+): GrantStanding {
+  const {
+    expiresAt = subscription ? null : planned.endsAt,
+    updatesUntil = subscription ? null : planned.updatesUntil,
+    seats = planned.terms.seats,
+  } = said;
+  // The other service goes on billing, and we hear of that only with the next import.
+  const leeway = subscription === 'renewing' && state === 'active' ? planned.terms.graceDays * DAY : 0;
+  const endedEarly = state === 'expired' && (expiresAt === null || expiresAt > now);
+  const endsAt = endedEarly ? importedAt : expiresAt && expiresAt + leeway;
+  const dated = {
+    ...planned,
+    terms: { ...planned.terms, seats },
+    endsAt,
+    updatesUntil,
+    renewable: (endsAt ?? updatesUntil) !== null && isUsable(stateOf(planned.cause)),
+  };
+  if (!subscription) return { ...dated, term: endsAt === null ? 'perpetual' : 'fixed' };
+  const kept = state === 'active' || state === 'expired' || state === 'canceled';
+  return {
+    ...dated,
+    term: 'subscription',
+    standIn: true,
+    paidThrough: expiresAt,
+    vouchedUntil: endsAt ?? importedAt,
+    fallbackUntil: planned.terms.fallback && kept ? expiresAt : null,
+  };
 }
 
 /** Recomputed from the renewals that stand, so a refund takes back what its own renewal added and no more. */
@@ -138,6 +192,7 @@ function renewed(standing: GrantStanding, renewal: GrantFacts, { extendedUntil }
 }
 
 /** By the provider's date, so that a late webhook shifts nothing. */
-function boughtAt({ payment, createdAt }: GrantFacts): number {
+function boughtAt({ payment, imported, createdAt }: GrantFacts): number {
+  if (imported) return imported.purchasedAt ?? createdAt;
   return payment?.kind === 'one_time' ? (payment.bill.paidAt ?? payment.bill.createdAt) : createdAt;
 }

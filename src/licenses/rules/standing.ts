@@ -45,9 +45,10 @@ const UNDONE: readonly Cause[] = ['refunded', 'payment_failed'];
 
 export function standingAt(facts: LicenseFacts, now: number): Standing {
   const grants = grantStandings(facts.grants, facts, now);
-  const { terms, falseStart: _, ...best } = bestOf(grants);
+  const { terms, falseStart: _, standIn: __, ...best } = bestOf(grants);
   const cause = adjusted(best.cause, facts, now);
-  const carriesOn = (grant: GrantStanding): boolean => grant.term === 'trial' || LAPSES.includes(grant.cause);
+  const carriesOn = (grant: GrantStanding): boolean =>
+    grant.term === 'trial' || LAPSES.includes(grant.cause) || (grant.standIn && grant.cause !== 'imported');
   const started = grants.filter((grant) => !grant.falseStart);
   const fallbacks = grants.flatMap((grant) => grant.fallbackUntil ?? []);
   return {
@@ -77,10 +78,10 @@ export function takesRenewal(standing: Standing, { durationDays, updatesDays }: 
   return standing.renewable && (addsTerm || addsUpdates);
 }
 
-/** The grants in the best state speak: together while they work, else the newest. A trial yields to any other. */
+/** The grants in the best state speak: together while they work, else the newest. A stand-in yields to any other. */
 function bestOf(grants: GrantStanding[]): GrantStanding {
-  const rank = ({ cause, term }: GrantStanding): number =>
-    2 * STATES.indexOf(stateOf(cause)) + (term === 'trial' ? 1 : 0);
+  const rank = ({ cause, standIn }: GrantStanding): number =>
+    2 * STATES.indexOf(stateOf(cause)) + (standIn ? 1 : 0);
   const top = Math.min(...grants.map(rank));
   return grants
     .filter((grant) => rank(grant) === top)

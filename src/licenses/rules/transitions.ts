@@ -21,6 +21,7 @@ export const TRANSITIONS = {
   invoiced: { to: 'active', from: STATES, text: 'The invoice is not yet due.' },
   collection_paused: { to: 'active', from: STATES, text: 'Billing is paused.' },
   issued: { to: 'active', from: STATES, text: 'The license was issued by the seller.' },
+  imported: { to: 'active', from: STATES, text: 'The license was brought over from another service.' },
   trial: { to: 'active', from: NOT_IN_GRACE, text: 'This is a trial.' },
   extended: { to: 'active', from: STATES, text: 'The seller extended the license.' },
   kept_after_refund: {
@@ -51,6 +52,7 @@ export const TRANSITIONS = {
   payment_failed: { to: 'canceled', from: NOT_IN_GRACE, text: 'The payment did not go through.' },
   expired: { to: 'canceled', from: NOT_IN_GRACE, text: 'The license has expired.' },
   trial_ended: { to: 'canceled', from: NOT_IN_GRACE, text: 'The trial has ended.' },
+  canceled_elsewhere: { to: 'canceled', from: NOT_IN_GRACE, text: 'The license was canceled.' },
   revoked_by_staff: { to: 'canceled', from: STATES, text: 'The seller revoked the license.' },
 } as const satisfies Record<string, Transition>;
 

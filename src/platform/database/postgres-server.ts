@@ -6,7 +6,7 @@ import { applyMigrations, readMigrations } from './migrations.js';
 import type { PoolSource } from './postgres.js';
 
 /** Each BullMQ lane holds one connection for LISTEN, so this must stay well above the number of lanes. */
-const POOL_SIZE = 16;
+const POOL_SIZE = 20;
 const CONNECT_TIMEOUT_MS = 5_000;
 const SILENCE_TIMEOUT_MS = 20_000;
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Clock } from '../clock.js';
+import { Clock, iso } from '../clock.js';
 import { afterCommit, Database, type Transaction, type Work } from '../database/database.js';
 import { Log } from '../log.js';
 import { JobQueue } from './job-queue.js';
@@ -18,22 +18,19 @@ export class Backlog {
   ) {}
 
   /** Makes the work due by `at`. Asked for during a run, it runs once more afterwards. */
-  request(tx: Transaction, kind: WorkKind, item: WorkItem, at?: Date): Promise<void> {
-    return this.requestAll(tx, kind, [item], at);
+  request(tx: Transaction, kind: WorkKind, { accountId, subjectId }: WorkItem, at?: Date): Promise<void> {
+    return this.requestAll(tx, kind, [{ accountId, subjectId, at }]);
   }
 
-  async requestAll(
-    tx: Transaction,
-    kind: WorkKind,
-    items: WorkItem[],
-    at: Date = this.clock.now(),
-  ): Promise<void> {
+  async requestAll(tx: Transaction, kind: WorkKind, items: (WorkItem & { at?: Date })[]): Promise<void> {
     if (items.length === 0) return;
     const subjects = items.map((item) => item.subjectId);
+    const accounts = items.map((item) => item.accountId);
+    const times = items.map(({ at = this.clock.now() }) => iso(at));
     const rows = await tx.$queryRaw<Queued[]>`
       INSERT INTO "Work" AS w (id, "accountId", kind, "subjectId", status, "dueAt")
-      SELECT ${workId(kind, '')} || subject, account, ${kind}, subject, 'pending', ${at}
-      FROM unnest(${subjects}::text[], ${items.map((item) => item.accountId)}::text[]) AS asked(subject, account)
+      SELECT ${workId(kind, '')} || subject, account, ${kind}, subject, 'pending', at
+      FROM unnest(${subjects}::text[], ${accounts}::text[], ${times}::timestamptz[]) AS asked(subject, account, at)
       ON CONFLICT (id) DO UPDATE SET
         requests = w.requests + 1,
         status = CASE w.status WHEN 'running' THEN w.status ELSE 'pending' END,

@@ -7,6 +7,8 @@ export type WorkKind =
   | 'refresh'
   | 'reterm'
   | 'batch'
+  | 'import'
+  | 'backfill'
   | 'link'
   | 'deliver'
   | 'reconcile'

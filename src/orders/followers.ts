@@ -1,0 +1,29 @@
+import type { PriceMap } from '../catalog/catalog.js';
+import type { OrderGrant } from '../licenses/grants.js';
+import { lineOf, readLines } from '../licenses/rules/grant-lines.js';
+import { readImported } from '../licenses/rules/imported.js';
+import type { Grant } from '../platform/database/database.js';
+import type { OrderLine } from '../providers/order-snapshot.js';
+
+/**
+ * What an imported license counts as having bought on the subscription that it follows. It keeps its seats, and
+ * follows even a price that is on no plan, as an old price often is. From then on it is a grant like any other.
+ */
+export function firstGrantOf(follower: Grant, orderLines: OrderLine[], { plans }: PriceMap): OrderGrant[] {
+  const { productId } = follower;
+  const planOf = ({ price }: OrderLine): PriceMap['plans'][number] | undefined =>
+    plans.find((plan) => plan.productId === productId && plan.prices.includes(price));
+  const bought =
+    orderLines.find(planOf) ??
+    orderLines.find(({ price }) => !plans.some((plan) => plan.prices.includes(price))) ??
+    orderLines[0];
+  const [imported] = readLines(follower.lines);
+  if (!bought || !imported) return [];
+
+  const { price, quantity } = bought;
+  const plan = planOf(bought);
+  const line = plan ? lineOf(plan, quantity, price) : { ...imported, price, quantity };
+  const { seats } = readImported(follower.imported) ?? {};
+  if (seats !== undefined) line.terms.seats = seats && Math.ceil(seats / Math.max(quantity, 1));
+  return [{ productId, lines: [line], removed: false, unrelatedPrices: [] }];
+}
