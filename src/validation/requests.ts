@@ -2,8 +2,11 @@ import { z } from 'zod';
 import { idField } from '../platform/http/fields.js';
 import { storable } from '../platform/text.js';
 
-const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> =>
-  schema.nullish().transform((value) => value ?? undefined);
+const optional = <T>(schema: z.ZodType<T>): z.ZodOptional<z.ZodType<T | undefined>> =>
+  schema
+    .nullable()
+    .transform((value) => value ?? undefined)
+    .optional();
 
 export const fingerprintField = z.string().min(1).max(255).describe('Stable for one machine.');
 

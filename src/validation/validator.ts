@@ -17,10 +17,10 @@ import { claimsOf } from './token-claims.js';
 import { type Code, type KeyRecord, noSeatFree, verdict, type Verdict } from './verdict.js';
 
 /** Gives the caller's address. */
-type Address = () => string;
+export type Address = () => string;
 
 interface Asked {
-  request: KeyRequest;
+  request: KeyRequest & { keyOnly?: boolean };
   hash: string;
   found: Found | undefined;
   signed: boolean;
@@ -51,6 +51,11 @@ export class Validator {
 
   async validate(request: KeyRequest, ip: Address): Promise<Verdict> {
     return this.answer(await this.ask(request, ip));
+  }
+
+  /** Judges the license and leaves seats aside, for protocols in which an app need not name its machine. */
+  async validateKey(request: Pick<KeyRequest, 'key' | 'productId'>, ip: Address): Promise<Verdict> {
+    return this.answer(await this.ask({ ...request, keyOnly: true }, ip));
   }
 
   async activate(request: ActivationRequest, ip: Address, { airGapped = false } = {}): Promise<Verdict> {
@@ -90,7 +95,11 @@ export class Validator {
     return answer.license ? { ...answer, machines: await this.machinesOf(answer.license) } : answer;
   }
 
-  private async ask(request: KeyRequest, ip: Address, signed = request.nonce !== undefined): Promise<Asked> {
+  private async ask(
+    request: Asked['request'],
+    ip: Address,
+    signed = request.nonce !== undefined,
+  ): Promise<Asked> {
     const asked = await this.again({ request, hash: this.keys.hash(request.key), signed, found: undefined });
     const record = asked.found?.record;
     // Our own keys cannot be guessed, and a machine with a seat is not guessing.

@@ -64,7 +64,7 @@ const refusal = (code: Code, message: string): Verdict => ({ valid: false, code,
 
 /** The policy, in order of priority. */
 export function verdict(
-  { key, releaseDate }: { key: string; releaseDate?: string },
+  { key, releaseDate, keyOnly }: { key: string; releaseDate?: string; keyOnly?: boolean },
   record: KeyRecord | undefined,
   now: number,
 ): Verdict {
@@ -99,7 +99,8 @@ export function verdict(
     return answer('pending', 'This license starts as soon as the payment arrives.');
   }
 
-  if (seats !== null && !record.seat) return answer('not_activated', 'This machine has not been activated.');
+  if (seats !== null && !record.seat && !keyOnly)
+    return answer('not_activated', 'This machine has not been activated.');
   if (seats !== null && record.seat && record.seat.ahead >= seats)
     return answer('seats_exhausted', noSeatFree(seats));
 
