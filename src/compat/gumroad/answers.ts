@@ -38,8 +38,8 @@ function time(at: number): string {
   return iso(at).replace(/\.\d{3}Z$/, 'Z');
 }
 
-function flagsOf({ cause, term, endsAt, from }: Phase): object | undefined {
-  const at = time(Math.min(endsAt ?? from, from));
+function flagsOf({ cause, term, endsAt, paidThrough, from }: Phase): object | undefined {
+  const at = time(Math.min(endsAt ?? paidThrough ?? from, from));
   // A subscription's app may read any one of Gumroad's three dates.
   const ended = {
     subscription_ended_at: at,
