@@ -13,7 +13,7 @@ import { emailKey } from '../platform/text.js';
 import { Backlog } from '../platform/work/backlog.js';
 import type { IncomingEvent } from '../providers/provider.js';
 
-type Arrival = Omit<PaymentEvent, 'deliveries' | 'orderIds' | 'receivedAt' | 'lastReceivedAt'>;
+type Arrival = Omit<PaymentEvent, 'deliveries' | 'orderIds' | 'receivedAt' | 'lastReceivedAt' | 'erasedAt'>;
 type Stored = Pick<PaymentEvent, 'id' | 'accountId' | 'connectionId' | 'deliveryId' | 'outcome'>;
 
 const identityOf = ({ connectionId, deliveryId }: Stored): string => `${connectionId} ${deliveryId}`;
