@@ -10,6 +10,8 @@ export interface AccountSecrets {
   orderKeys: Buffer;
   keyLookup: Buffer;
   eventBodies: Vault;
+  /** Seals whatever else the account keeps that is secret. It does not change with the master key. */
+  records: Vault;
 }
 
 export type AccountSettings = Pick<
@@ -72,6 +74,7 @@ export class Accounts implements OnModuleInit {
       orderKeys: deriveKey(secret, 'order keys'),
       keyLookup: deriveKey(secret, 'key lookup'),
       eventBodies: new Vault(deriveKey(secret, 'event bodies')),
+      records: new Vault(deriveKey(secret, 'records')),
     };
   }
 }

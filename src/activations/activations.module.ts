@@ -1,7 +1,10 @@
 import { Module } from '@nestjs/common';
 import { LicensesModule } from '../licenses/licenses.module.js';
 import { Activations } from './activations.js';
+import { ImportedMachines } from './imported-machines.js';
 import { LastSeen } from './last-seen.js';
 
-@Module({ imports: [LicensesModule], providers: [Activations, LastSeen], exports: [Activations, LastSeen] })
+const services = [Activations, ImportedMachines, LastSeen];
+
+@Module({ imports: [LicensesModule], providers: services, exports: services })
 export class ActivationsModule {}

@@ -15,6 +15,7 @@ import { parseInput } from '../platform/http/input.pipe.js';
 import { newestFirst, type Page, pageOf, type PageQuery, pageQuery, toPage } from '../platform/http/page.js';
 import { found, Problem } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
+import { SPREADSHEET_SAFE } from '../platform/spreadsheet.js';
 import { IDEMPOTENCY_KEY, idempotencyHeader } from './licenses.controller.js';
 
 const batchRequest = z.strictObject({
@@ -126,7 +127,6 @@ export class BatchesController {
       label,
       license_id: key.licenseId,
     }));
-    // The byte-order mark tells Excel that names are UTF-8, and the escaping keeps them from being formulas.
-    return stringify(rows, { header: true, bom: true, escape_formulas: true });
+    return stringify(rows, SPREADSHEET_SAFE);
   }
 }

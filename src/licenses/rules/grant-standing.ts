@@ -45,6 +45,7 @@ const IMPORTED_CAUSES: Record<ImportedRecord['state'], Cause> = {
   // Its end date says so, which lets a renewal move it.
   expired: 'imported',
   pending: 'awaiting_payment',
+  unpaid: 'unpaid',
   canceled: 'canceled_elsewhere',
   refunded: 'refunded',
   disputed: 'chargeback_lost',

@@ -1,6 +1,14 @@
 // What an import said of a license. Times are milliseconds since 1970.
 
-export const IMPORTED_STATES = ['active', 'pending', 'expired', 'canceled', 'refunded', 'disputed'] as const;
+export const IMPORTED_STATES = [
+  'active',
+  'pending',
+  'unpaid',
+  'expired',
+  'canceled',
+  'refunded',
+  'disputed',
+] as const;
 
 /** What an app that was written for Lemon Squeezy compares or shows. */
 export type LemonSqueezyOrigin = {

@@ -13,13 +13,25 @@ export class Problem extends Error {
     readonly status: number,
     detail: string,
     readonly headers: Record<string, string> = {},
+    /** More members for the body, for a caller that is a program. */
+    readonly members: object = {},
   ) {
     super(detail);
   }
 }
 
-export function problemBody({ status, message }: Problem, requestId: string): z.output<typeof problemSchema> {
-  return { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail: message, requestId };
+export function problemBody(
+  { status, message, members }: Problem,
+  requestId: string,
+): z.output<typeof problemSchema> {
+  return {
+    type: 'about:blank',
+    title: STATUS_CODES[status] ?? 'Error',
+    status,
+    detail: message,
+    requestId,
+    ...members,
+  };
 }
 
 /** The row, or a 404 that says what was looked for. */

@@ -1,0 +1,176 @@
+import { Injectable } from '@nestjs/common';
+import { Accounts } from '../../accounts/accounts.js';
+import type { Staff } from '../../accounts/staff.js';
+import { Audit } from '../../audit/audit.js';
+import { Clock } from '../../platform/clock.js';
+import { Config } from '../../platform/config/config.js';
+import { Database, type Import, type Prisma, type Transaction } from '../../platform/database/database.js';
+import { Problem } from '../../platform/http/problem.js';
+import { errorText } from '../../platform/text.js';
+import { errorsOf, Imports, withErrors } from '../imports.js';
+import { PlanBook } from '../plan-book.js';
+import { orNoted, type RowError } from '../rows.js';
+import { Staging } from '../staging.js';
+import { LemonSqueezyApi, type List, Refused, type Resource } from './lemonsqueezy-api.js';
+import { type KeyFacts, rowOf, type VariantMap } from './lemonsqueezy-rows.js';
+
+export interface LemonSqueezyRequest {
+  apiKey: string;
+  storeId?: number;
+  variants: Record<string, string | null>;
+  dryRun: boolean;
+}
+
+type Access = Pick<LemonSqueezyRequest, 'apiKey' | 'storeId'> & { variants: VariantMap };
+type Store = (tx: Transaction) => Promise<Prisma.ImportUpdateInput>;
+
+/** The keys come last, to be joined with what the other lists have staged. */
+const LISTS: List[] = ['order-items', 'subscriptions', 'license-key-instances', 'license-keys'];
+/** It allows 300 requests a minute, and the seller's own code needs some. */
+const GAP = 250;
+
+/** Reads a Lemon Squeezy account into the staging table. Each page commits with the cursor. */
+@Injectable()
+export class LemonSqueezyImport {
+  constructor(
+    private readonly database: Database,
+    private readonly imports: Imports,
+    private readonly staging: Staging,
+    private readonly accounts: Accounts,
+    private readonly audit: Audit,
+    private readonly config: Config,
+    private readonly clock: Clock,
+  ) {}
+
+  async start(staff: Staff, { apiKey, ...request }: LemonSqueezyRequest): Promise<Import> {
+    const { accountId } = staff;
+    const access: Access = { apiKey, storeId: request.storeId, variants: {} };
+    for (const [variant, planId] of Object.entries(request.variants)) {
+      const plan = planId && (await PlanBook.open(this.database, accountId, planId)).chosen;
+      access.variants[variant] = plan ? { id: plan.id, productId: plan.productId } : null;
+    }
+    const { total } = await this.api(access)
+      .page('license-keys', 1)
+      .catch((error: unknown) => {
+        throw new Problem(error instanceof Refused ? 422 : 424, errorText(error));
+      });
+    if (total === 0)
+      throw new Problem(
+        422,
+        'Lemon Squeezy lists no license keys. Check the store id, and that the API key is a live one.',
+      );
+
+    const { records } = await this.accounts.secrets(accountId);
+    return this.audit.act(staff, 'import.start', { ...request, source: 'lemonsqueezy' }, async (tx) => {
+      const run = await this.imports.begin(tx, { accountId, source: 'lemonsqueezy', dryRun: request.dryRun });
+      return this.imports.change(tx, run, { total, access: records.seal(JSON.stringify(access), run.id) });
+    });
+  }
+
+  /** Throws to be retried. Returns when to read on. */
+  async readPage(run: Import): Promise<Date> {
+    const { records } = await this.accounts.secrets(run.accountId);
+    const access = JSON.parse(records.open(run.access ?? '', run.id)) as Access;
+    const [index = 0, number = 1] = run.cursor?.split(' ').map(Number) ?? [];
+    await this.clock.sleep(GAP);
+    try {
+      const { store, more } = await this.fetch(run, access, LISTS[index] ?? 'license-keys', number);
+      await this.ifUnmoved(run, async (tx) => {
+        const cursor = more ? `${index} ${number + 1}` : `${index + 1} 1`;
+        const stored = await this.imports.change(tx, run, { ...(await store(tx)), cursor });
+        if (!more && index === LISTS.length - 1) await this.imports.finishReading(tx, stored);
+      });
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      await this.ifUnmoved(run, (tx) => this.imports.fail(tx, run, error.message));
+    }
+    return this.clock.now();
+  }
+
+  /** A worker that took over our lease may have read this page already. */
+  private ifUnmoved(run: Import, write: (tx: Transaction) => Promise<unknown>): Promise<void> {
+    return this.database.transaction(async (tx) => {
+      const { status, cursor } = await this.imports.locked(tx, run.id);
+      if (status === 'reading' && cursor === run.cursor) await write(tx);
+    });
+  }
+
+  private async fetch(
+    run: Import,
+    access: Access,
+    list: List,
+    number: number,
+  ): Promise<{ store: Store; more: boolean }> {
+    if (list === 'license-keys') {
+      const { rows, more } = await this.api(access).page(list, number);
+      const facts = await this.factsOf(run, access, rows);
+      return { more, store: (tx) => this.storeKeys(tx, run, facts, access.variants) };
+    }
+    const { rows, more } = await this.api(access).page(list, number);
+    const entries = rows.map((value) => ({ kind: list, ref: String(ownerOf(value)), line: value.id, value }));
+    return { more, store: (tx) => this.staging.add(tx, run, entries).then(() => ({})) };
+  }
+
+  private async factsOf(run: Import, access: Access, keys: Resource<'license-keys'>[]): Promise<KeyFacts[]> {
+    const staged = <Name extends List>(
+      list: Name,
+      by: 'id' | 'order_item_id',
+    ): Promise<Map<string, Resource<Name>[]>> =>
+      this.staging.find(
+        this.database,
+        run,
+        list,
+        keys.map((key) => String(key[by])),
+      );
+    const items = await staged('order-items', 'order_item_id');
+    const subscriptions = await staged('subscriptions', 'order_item_id');
+    const instances = await staged('license-key-instances', 'id');
+
+    const facts: KeyFacts[] = [];
+    for (const key of keys) {
+      facts.push({
+        key,
+        // It may have been sold since its list was read.
+        item:
+          items.get(String(key.order_item_id))?.[0] ?? (await this.api(access).orderItem(key.order_item_id)),
+        subscription: subscriptions.get(String(key.order_item_id))?.at(-1),
+        instances: instances.get(String(key.id)) ?? [],
+      });
+    }
+    return facts;
+  }
+
+  private async storeKeys(
+    tx: Transaction,
+    run: Import,
+    facts: KeyFacts[],
+    variants: VariantMap,
+  ): Promise<Prisma.ImportUpdateInput> {
+    const errors: RowError[] = [];
+    const rows = facts.map((each) => orNoted(errors, each.key.id, () => rowOf(each, variants)));
+    await this.staging.addRows(
+      tx,
+      run,
+      rows.flatMap((row) => row ?? []),
+    );
+    // One unmapped variant has thousands of keys, and must not crowd out the next.
+    const told = new Set(errorsOf(run).map(({ cause }) => cause));
+    return {
+      ...withErrors(
+        run,
+        errors.filter(({ cause }) => !told.has(cause) && told.add(cause)),
+      ),
+      skipped: { increment: rows.filter((row) => row === null).length },
+    };
+  }
+
+  private api({ apiKey, storeId }: Access): LemonSqueezyApi {
+    return new LemonSqueezyApi(this.config.lemonSqueezyApiBase, apiKey, storeId);
+  }
+}
+
+/** The id by which a key will look for this. */
+function ownerOf(row: Resource<'order-items' | 'subscriptions' | 'license-key-instances'>): number {
+  if ('license_key_id' in row) return row.license_key_id;
+  return 'order_item_id' in row ? row.order_item_id : row.id;
+}
