@@ -3,6 +3,7 @@ import { BackupModule } from './backup/backup.module.js';
 import { CompatModule } from './compat/compat.module.js';
 import { DoctorModule } from './doctor/doctor.module.js';
 import { ErasureModule } from './erasure/erasure.module.js';
+import { ExportsModule } from './exports/exports.module.js';
 import { FindingsModule } from './findings/findings.module.js';
 import { HealthModule } from './health/health.module.js';
 import { ImportsModule } from './imports/imports.module.js';
@@ -25,6 +26,7 @@ import { ValidationModule } from './validation/validation.module.js';
     SupportModule,
     ReconciliationModule,
     ImportsModule,
+    ExportsModule,
     CompatModule,
     ErasureModule,
     BackupModule,
