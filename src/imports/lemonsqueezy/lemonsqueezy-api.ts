@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SECOND } from '../../platform/clock.js';
+import { type Clock, SECOND } from '../../platform/clock.js';
 import { failureReason } from '../../platform/failure-reason.js';
 
 const time = z.string().transform(Date.parse).pipe(z.number());
@@ -39,6 +39,8 @@ const ATTRIBUTES = {
     user_email: z.string(),
     key: z.string(),
     activation_limit: z.number().nullish(),
+    instances_count: z.number().nullish(),
+    test_mode: z.boolean().nullish(),
     disabled: z.union([z.boolean(), z.number()]).nullish(),
     status: z.string(),
     expires_at: time.nullish(),
@@ -55,6 +57,9 @@ const page = z.object({
   meta: z.object({ page: z.object({ lastPage: z.number(), total: z.number() }) }),
 });
 
+/** It allows 300 requests a minute, and the seller's own code needs some. */
+const GAP = 250;
+
 /** Lemon Squeezy will never answer this, however often it is asked. */
 export class Refused extends Error {}
 
@@ -62,6 +67,7 @@ export class Refused extends Error {}
 export class LemonSqueezyApi {
   constructor(
     private readonly base: URL,
+    private readonly clock: Clock,
     private readonly apiKey: string,
     private readonly storeId?: number,
   ) {}
@@ -69,8 +75,10 @@ export class LemonSqueezyApi {
   async page<Name extends List>(
     list: Name,
     number: number,
+    filter: Record<string, number> = {},
   ): Promise<{ rows: Resource<Name>[]; more: boolean; total: number }> {
     const query = new URLSearchParams({ 'page[number]': String(number), 'page[size]': '100' });
+    for (const [name, value] of Object.entries(filter)) query.set(`filter[${name}]`, String(value));
     if (this.storeId && (list === 'license-keys' || list === 'subscriptions'))
       query.set('filter[store_id]', String(this.storeId));
     const { data, meta } = read(page, await this.get(`${list}?${query.toString()}`), list);
@@ -79,6 +87,16 @@ export class LemonSqueezyApi {
       more: number < meta.page.lastPage,
       total: meta.page.total,
     };
+  }
+
+  /** Every page of a list that the filter keeps short. */
+  async all<Name extends List>(list: Name, filter: Record<string, number>): Promise<Resource<Name>[]> {
+    const found: Resource<Name>[] = [];
+    for (let number = 1; ; number++) {
+      const { rows, more } = await this.page(list, number, filter);
+      found.push(...rows);
+      if (!more) return found;
+    }
   }
 
   async orderItem(itemId: number): Promise<Resource<'order-items'>> {
@@ -91,6 +109,7 @@ export class LemonSqueezyApi {
   }
 
   private async get(path: string): Promise<unknown> {
+    await this.clock.sleep(GAP);
     const response = await fetch(new URL(`/v1/${path}`, this.base), {
       headers: { accept: 'application/vnd.api+json', authorization: `Bearer ${this.apiKey}` },
       redirect: 'error',
@@ -98,7 +117,12 @@ export class LemonSqueezyApi {
     }).catch((error: unknown) => {
       throw new Error(`Lemon Squeezy cannot be reached: ${failureReason((error as Error).cause ?? error)}`);
     });
-    if (response.ok) return response.json();
+    if (response.ok) {
+      // The parser's own message quotes the body, which holds keys.
+      return response.json().catch(() => {
+        throw new Error("Lemon Squeezy's answer was cut short, or is not JSON.");
+      });
+    }
     await response.body?.cancel();
     const { status } = response;
     if (status === 401 || status === 403)

@@ -26,8 +26,8 @@ type Store = (tx: Transaction) => Promise<Prisma.ImportUpdateInput>;
 
 /** The keys come last, to be joined with what the other lists have staged. */
 const LISTS: List[] = ['order-items', 'subscriptions', 'license-key-instances', 'license-keys'];
-/** It allows 300 requests a minute, and the seller's own code needs some. */
-const GAP = 250;
+const TEST_MODE_NOTE =
+  "These keys come from Lemon Squeezy's test mode, and work here as real ones. Your buyers' keys need a live API key.";
 
 /** Reads a Lemon Squeezy account into the staging table. Each page commits with the cursor. */
 @Injectable()
@@ -49,7 +49,7 @@ export class LemonSqueezyImport {
       const plan = planId && (await PlanBook.open(this.database, accountId, planId)).chosen;
       access.variants[variant] = plan ? { id: plan.id, productId: plan.productId } : null;
     }
-    const { total } = await this.api(access)
+    const { total, rows } = await this.api(access)
       .page('license-keys', 1)
       .catch((error: unknown) => {
         throw new Problem(error instanceof Refused ? 422 : 424, errorText(error));
@@ -63,7 +63,12 @@ export class LemonSqueezyImport {
     const { records } = await this.accounts.secrets(accountId);
     return this.audit.act(staff, 'import.start', { ...request, source: 'lemonsqueezy' }, async (tx) => {
       const run = await this.imports.begin(tx, { accountId, source: 'lemonsqueezy', dryRun: request.dryRun });
-      return this.imports.change(tx, run, { total, access: records.seal(JSON.stringify(access), run.id) });
+      const notes = rows.some((key) => key.test_mode) ? [TEST_MODE_NOTE] : [];
+      return this.imports.change(tx, run, {
+        total,
+        notes,
+        access: records.seal(JSON.stringify(access), run.id),
+      });
     });
   }
 
@@ -71,12 +76,15 @@ export class LemonSqueezyImport {
   async readPage(run: Import): Promise<Date> {
     const { records } = await this.accounts.secrets(run.accountId);
     const access = JSON.parse(records.open(run.access ?? '', run.id)) as Access;
-    const [index = 0, number = 1] = run.cursor?.split(' ').map(Number) ?? [];
-    await this.clock.sleep(GAP);
+    const [index = 0, number = 1, before = 0] = run.cursor?.split(' ').map(Number) ?? [];
     try {
-      const { store, more } = await this.fetch(run, access, LISTS[index] ?? 'license-keys', number);
+      const list = LISTS[index] ?? 'license-keys';
+      const { store, more, total } = await this.fetch(run, access, list, number);
+      // A deactivation moves later instances onto the page before, which has been read.
+      const shifted = list === 'license-key-instances' && number > 1 && total < before;
+      const next = shifted ? number - 1 : number + 1;
       await this.ifUnmoved(run, async (tx) => {
-        const cursor = more ? `${index} ${number + 1}` : `${index + 1} 1`;
+        const cursor = more || shifted ? `${index} ${next} ${total}` : `${index + 1} 1`;
         const stored = await this.imports.change(tx, run, { ...(await store(tx)), cursor });
         if (!more && index === LISTS.length - 1) await this.imports.finishReading(tx, stored);
       });
@@ -100,15 +108,15 @@ export class LemonSqueezyImport {
     access: Access,
     list: List,
     number: number,
-  ): Promise<{ store: Store; more: boolean }> {
+  ): Promise<{ store: Store; more: boolean; total: number }> {
     if (list === 'license-keys') {
-      const { rows, more } = await this.api(access).page(list, number);
+      const { rows, ...page } = await this.api(access).page(list, number);
       const facts = await this.factsOf(run, access, rows);
-      return { more, store: (tx) => this.storeKeys(tx, run, facts, access.variants) };
+      return { ...page, store: (tx) => this.storeKeys(tx, run, facts, access.variants) };
     }
-    const { rows, more } = await this.api(access).page(list, number);
+    const { rows, ...page } = await this.api(access).page(list, number);
     const entries = rows.map((value) => ({ kind: list, ref: String(ownerOf(value)), line: value.id, value }));
-    return { more, store: (tx) => this.staging.add(tx, run, entries).then(() => ({})) };
+    return { ...page, store: (tx) => this.staging.add(tx, run, entries).then(() => ({})) };
   }
 
   private async factsOf(run: Import, access: Access, keys: Resource<'license-keys'>[]): Promise<KeyFacts[]> {
@@ -126,15 +134,22 @@ export class LemonSqueezyImport {
     const subscriptions = await staged('subscriptions', 'order_item_id');
     const instances = await staged('license-key-instances', 'id');
 
+    const api = this.api(access);
     const facts: KeyFacts[] = [];
     for (const key of keys) {
+      const { id, order_item_id: itemId } = key;
+      const item = items.get(String(itemId))?.[0];
+      const listed = instances.get(String(id)) ?? [];
+      // The store is live. A key may have been sold since the other lists were read, and without its subscription
+      // it would never expire. Its machines may have changed too.
+      const complete = listed.length === (key.instances_count ?? listed.length);
       facts.push({
         key,
-        // It may have been sold since its list was read.
-        item:
-          items.get(String(key.order_item_id))?.[0] ?? (await this.api(access).orderItem(key.order_item_id)),
-        subscription: subscriptions.get(String(key.order_item_id))?.at(-1),
-        instances: instances.get(String(key.id)) ?? [],
+        item: item ?? (await api.orderItem(itemId)),
+        subscription: item
+          ? subscriptions.get(String(itemId))?.at(-1)
+          : (await api.all('subscriptions', { order_item_id: itemId }))[0],
+        instances: complete ? listed : await api.all('license-key-instances', { license_key_id: id }),
       });
     }
     return facts;
@@ -165,7 +180,7 @@ export class LemonSqueezyImport {
   }
 
   private api({ apiKey, storeId }: Access): LemonSqueezyApi {
-    return new LemonSqueezyApi(this.config.lemonSqueezyApiBase, apiKey, storeId);
+    return new LemonSqueezyApi(this.config.lemonSqueezyApiBase, this.clock, apiKey, storeId);
   }
 }
 
