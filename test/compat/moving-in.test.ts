@@ -41,7 +41,7 @@ async function store(plan: object = {}) {
     subscribe: () => lemon.subscribe({ ...ids, email: newBuyer() }),
     turnOn: () => shop.api.put(`/v1/products/${offer.productId}/compat/lemonsqueezy`),
     licenses: () => shop.database.license.count({ where: { productId: offer.productId } }),
-    async bringIn(more = {}) {
+    bringIn: async (more = {}) => {
       const { id } = await shop.api.post('/v1/imports/lemonsqueezy', { ...request, ...more });
       return until(async () => {
         const run = await shop.api.get(`/v1/imports/${id}`);
