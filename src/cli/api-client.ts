@@ -15,6 +15,24 @@ export function path(parts: TemplateStringsArray, ...values: string[]): string {
   return String.raw(parts, ...values.map((value) => encodeURIComponent(value.trim())));
 }
 
+/** A path with those of the parameters that were given. */
+export function withQuery(route: string, parameters: Record<string, string | boolean | undefined>): string {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(parameters))
+    if (value !== undefined) query.set(name, String(value));
+  return query.size > 0 ? `${route}?${query.toString()}` : route;
+}
+
+/** The server's no, with the members of its problem. */
+export class Refusal extends CommandError {
+  constructor(
+    message: string,
+    readonly problem: Record<string, unknown>,
+  ) {
+    super(message);
+  }
+}
+
 /** The staff API of a running server. */
 export class ApiClient {
   private constructor(
@@ -47,7 +65,14 @@ export class ApiClient {
   /** Posts a file as it is read. */
   async upload<T>(route: string, type: string, file: Blob): Promise<T> {
     return this.read<T>(
-      await this.send(route, { method: 'POST', headers: { 'content-type': type }, body: file }),
+      await this.send(route, {
+        method: 'POST',
+        headers: { 'content-type': type },
+        body: file,
+        // With any other settings, fetch keeps a copy of all that it has sent.
+        redirect: 'error',
+        window: null,
+      }),
     );
   }
 
@@ -59,23 +84,25 @@ export class ApiClient {
 
   /** The rows of every page. */
   async list<T>(route: string, filter: Record<string, string | undefined> = {}): Promise<T[]> {
-    const query = new URLSearchParams({ limit: PAGE_SIZE });
-    for (const [name, value] of Object.entries(filter)) if (value !== undefined) query.set(name, value);
     const rows: T[] = [];
-    for (;;) {
-      const { data, nextCursor } = await this.call<Page<T>>('GET', `${route}?${query.toString()}`);
-      rows.push(...data);
-      if (!nextCursor) return rows;
-      query.set('cursor', nextCursor);
-    }
+    let cursor: string | undefined;
+    do {
+      const page = await this.call<Page<T>>('GET', withQuery(route, { limit: PAGE_SIZE, ...filter, cursor }));
+      rows.push(...page.data);
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor);
+    return rows;
   }
 
-  private send(route: string, request: RequestInit & { headers: Record<string, string> }): Promise<Response> {
+  private send(
+    route: string,
+    request: Omit<RequestInit, 'headers'> & { headers: Record<string, string> },
+  ): Promise<Response> {
     return fetch(this.url + route, {
-      ...request,
-      headers: { ...(this.token && { authorization: `Bearer ${this.token}` }), ...request.headers },
       // Following a redirect would turn a POST into a GET, and report a success that did nothing.
       redirect: 'manual',
+      ...request,
+      headers: { ...(this.token && { authorization: `Bearer ${this.token}` }), ...request.headers },
     }).catch((error: unknown) => {
       const reason = failureReason((error instanceof Error && error.cause) || error);
       throw new CommandError(
@@ -87,7 +114,7 @@ export class ApiClient {
   private async read<T>(response: Response): Promise<T> {
     const answer: unknown = await response.json().catch(() => undefined);
     if (response.ok && answer) return answer as T;
-    throw new CommandError(this.explain(response, answer));
+    throw new Refusal(this.explain(response, answer), { ...(answer as object) });
   }
 
   private explain({ status, headers }: Response, answer: unknown): string {

@@ -5,14 +5,17 @@ import type { GlobalOptions } from './action.js';
 import { CommandError } from './command-error.js';
 import { addAdjustments } from './commands/adjustments.js';
 import { addAirGap } from './commands/air-gap.js';
+import { addBackfill } from './commands/backfill.js';
 import { addBackup } from './commands/backup.js';
 import { addCompat } from './commands/compat.js';
 import { addDemo, type Demo } from './commands/demo.js';
 import { addDoctor } from './commands/doctor.js';
 import { addErase } from './commands/erase.js';
 import { addEvents } from './commands/events.js';
+import { addExports } from './commands/exports.js';
 import { addFind } from './commands/find.js';
 import { addFindings } from './commands/findings.js';
+import { addImports } from './commands/imports.js';
 import { addLicenses } from './commands/licenses.js';
 import { addMachines } from './commands/machines.js';
 import { addOrders } from './commands/orders.js';
@@ -48,7 +51,10 @@ const API_COMMANDS = [
   addOrders,
   addReconcile,
   addFindings,
+  addImports,
+  addBackfill,
   addCompat,
+  addExports,
   addErase,
   addBackup,
 ];

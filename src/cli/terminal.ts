@@ -37,12 +37,16 @@ export function indent(lines: string[]): string[] {
   return lines.map((line) => line && `  ${line}`);
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 /** An ISO time, to the minute. */
 export function when(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 }
 
-function plainText(lines: string[]): string {
+export function plainText(lines: string[]): string {
   return lines.map((line) => line.replace(CONTROLS, '\uFFFD')).join('\n');
 }
 

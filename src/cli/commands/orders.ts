@@ -9,11 +9,7 @@ export function addOrders(program: Command): void {
   program
     .command('sync <order>')
     .description('fetch an order from Stripe again')
-    .action(overApi((api, id: string) => request(api, id, 'sync')));
-  program
-    .command('backfill <order>')
-    .description('issue and mail an order that was paid before Keyonce was connected')
-    .action(overApi((api, id: string) => request(api, id, 'backfill')));
+    .action(overApi((api, id: string) => queue(api, id, 'sync')));
   program
     .command('attach <order> <license|key|email>')
     .description('say which license an unmatched renewal is for')
@@ -26,7 +22,7 @@ async function attach(api: ApiClient, id: string, target: string): Promise<Outpu
   return { json: order, lines: [`The renewal is queued. See the result with: keyonce find ${licenseId}`] };
 }
 
-async function request(api: ApiClient, id: string, task: 'sync' | 'backfill'): Promise<Output> {
+export async function queue(api: ApiClient, id: string, task: 'sync' | 'backfill'): Promise<Output> {
   const order = await api.call<OrderView>('POST', path`/v1/orders/${id}/${task}`);
   return { json: order, lines: [`The ${task} is queued. See the result with: keyonce find ${order.id}`] };
 }

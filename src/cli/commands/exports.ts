@@ -1,0 +1,82 @@
+import { createWriteStream, existsSync, openSync, rmSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
+import type { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { Argument, type Command } from 'commander';
+import { failureCode, failureReason } from '../../platform/failure-reason.js';
+import type { GlobalOptions } from '../action.js';
+import { ApiClient, withQuery } from '../api-client.js';
+import { lookUp } from '../catalog-lookup.js';
+import { CommandError } from '../command-error.js';
+import { readEnvironment } from '../environment.js';
+import { print } from '../terminal.js';
+
+const STOPS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export function addExports(program: Command): void {
+  program
+    .command('export')
+    .addArgument(
+      new Argument('<what>', 'licenses, or the machines that hold seats').choices([
+        'licenses',
+        'activations',
+      ]),
+    )
+    .description('write CSV that holds the keys, and that can be imported again')
+    .option('--product <product>', "only this product's")
+    .option('-o, --out <file>', 'a new file, which only you can read (default: standard output)')
+    .action(exportCsv);
+}
+
+async function exportCsv(this: Command, what: string): Promise<void> {
+  const options = this.optsWithGlobals<GlobalOptions & { product?: string; out?: string }>();
+  const { product, out, json } = options;
+  // A terminal would keep every key in its scrollback, and obey the control characters in a buyer's name.
+  if (out === undefined && (json || process.stdout.isTTY))
+    throw new CommandError(
+      `The export is CSV, and holds every key. Name a file: keyonce export ${what} -o ${what}.csv`,
+    );
+  if (out !== undefined && existsSync(out))
+    throw new CommandError(`${out} exists already. Remove it, or name a new file.`);
+
+  const api = ApiClient.connect(options, readEnvironment());
+  const productId = product === undefined ? undefined : (await lookUp(api, 'product', product)).id;
+  const { body, headers } = await api.download(withQuery(`/v1/exports/${what}`, { productId }));
+  if (!body || !headers.get('content-type')?.startsWith('text/csv')) {
+    await body?.cancel();
+    throw new CommandError(`${api.url} did not answer with CSV. Give the server's address with --url.`);
+  }
+  try {
+    if (out === undefined) return await pipeline(body, process.stdout);
+    await writeWhole(out, (file) => pipeline(body, file));
+  } catch (error) {
+    // The reader, such as head, has had enough.
+    if (out === undefined && failureCode(error) === 'EPIPE') return;
+    const reason = failureReason((error instanceof Error && error.cause) || error);
+    throw new CommandError(
+      `${out === undefined ? 'The export is incomplete' : `${out} was not written`} (${reason}).`,
+    );
+  }
+  print(
+    { json: { file: out }, lines: [`Wrote ${out}. It holds license keys, so keep it private.`] },
+    options,
+  );
+}
+
+/** The file gets its name only once it is whole, so that a part never passes for the export. */
+async function writeWhole(file: string, write: (to: Writable) => Promise<void>): Promise<void> {
+  const partial = `${file}.${process.pid}.partial`;
+  const discard = (): void => rmSync(partial, { force: true });
+  const stop = (signal: NodeJS.Signals): void => {
+    discard();
+    process.kill(process.pid, signal);
+  };
+  for (const signal of STOPS) process.once(signal, stop);
+  try {
+    await write(createWriteStream('', { fd: openSync(partial, 'wx', 0o600) }));
+    await rename(partial, file);
+  } finally {
+    discard();
+    for (const signal of STOPS) process.off(signal, stop);
+  }
+}

@@ -1,0 +1,144 @@
+import { openAsBlob } from 'node:fs';
+import { access, constants, stat } from 'node:fs/promises';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { DateOrder } from '../../imports/csv/dates.js';
+import type { ImportView } from '../../imports/imports.controller.js';
+import { failureReason } from '../../platform/failure-reason.js';
+import { overApi } from '../action.js';
+import { type ApiClient, path, Refusal, withQuery } from '../api-client.js';
+import { lookUp } from '../catalog-lookup.js';
+import { CommandError } from '../command-error.js';
+import { readEnvironment } from '../environment.js';
+import { reportImport } from '../import-report.js';
+import { wholeNumber } from '../option-values.js';
+import { follow, type Progress, showProgress } from '../progress.js';
+import { type Output, table, when } from '../terminal.js';
+
+const DATE_ORDERS: DateOrder[] = ['day-first', 'month-first'];
+/** Outlasts Lemon Squeezy's rate limit, which counts by the minute. */
+const PATIENCE_MS = 90_000;
+
+type Variant = [id: string, plan: string];
+
+export function addImports(program: Command): void {
+  program
+    .command('import <file>')
+    .description("import keys or machines from CSV, or from Gumroad's sales export; sends no email")
+    .option('--plan <plan>', 'the plan of rows that name none')
+    .option('--dry-run', 'check and count, and import nothing')
+    .addOption(new Option('--date-order <order>', 'how to read 02/03/2027').choices(DATE_ORDERS))
+    .option('--only <product>', "only this product's rows: the file's name for it, or Gumroad's Product ID")
+    .action(overApi(fromFile));
+  program
+    .command('import-lemonsqueezy')
+    .description('import keys and machines from Lemon Squeezy, with the key in LEMONSQUEEZY_API_KEY')
+    .option(
+      '--variant <id=plan>',
+      "a variant's plan, or none to leave its keys out; may be repeated; a dry run lists those that are missing",
+      variant,
+    )
+    .option('--store <id>', 'only this store', wholeNumber)
+    .option('--dry-run', 'check and count, and import nothing')
+    .action(overApi(fromLemonSqueezy));
+  program
+    .command('imports [id]')
+    .description('list imports, or follow one to its end')
+    .action(overApi((api, id?: string) => (id === undefined ? list(api) : resume(api, id))));
+}
+
+function variant(typed: string, earlier: Variant[] = []): Variant[] {
+  const [, id, plan] = /^(\d+) *= *(.+)$/.exec(typed.trim()) ?? [];
+  if (!id || !plan)
+    throw new InvalidArgumentError(
+      "It should be the variant's id, then =, then a plan's name or id, or none.",
+    );
+  if (earlier.some(([other]) => other === id))
+    throw new InvalidArgumentError(`The variant ${id} is given twice.`);
+  return [...earlier, [id, plan]];
+}
+
+async function fromFile(
+  api: ApiClient,
+  file: string,
+  { plan, ...options }: { plan?: string; dryRun?: boolean; dateOrder?: DateOrder; only?: string },
+): Promise<Output> {
+  const content = await openFile(file);
+  const planId = plan === undefined ? undefined : (await lookUp(api, 'plan', plan)).id;
+  showProgress({ doing: 'Sending and reading the file' });
+  const id = await api
+    .upload<ImportView>(withQuery('/v1/imports', { planId, ...options }), 'text/csv', content)
+    .then(
+      (run) => run.id,
+      (error: unknown) => {
+        // A large file is refused at its first bad rows, and the check goes on to find the rest.
+        const importId = error instanceof Refusal && error.problem.importId;
+        if (typeof importId !== 'string') throw error;
+        return importId;
+      },
+    )
+    .finally(() => showProgress(null));
+  return resume(api, id);
+}
+
+async function openFile(file: string): Promise<Blob> {
+  try {
+    await access(file, constants.R_OK);
+    // A pipe would be taken for an empty file.
+    if ((await stat(file)).isFile()) return await openAsBlob(file);
+  } catch (error) {
+    throw new CommandError(`${file} cannot be read (${failureReason(error)}).`);
+  }
+  throw new CommandError(`${file} is not an ordinary file. Name a CSV file on disk.`);
+}
+
+async function fromLemonSqueezy(
+  api: ApiClient,
+  { variant: given = [], store, dryRun }: { variant?: Variant[]; store?: number; dryRun?: boolean },
+): Promise<Output> {
+  // An argument would show in the list of processes and in the shell's history.
+  const apiKey = readEnvironment().LEMONSQUEEZY_API_KEY?.trim();
+  if (!apiKey)
+    throw new CommandError(
+      "Set LEMONSQUEEZY_API_KEY, in the environment or in .env. Make a key under Lemon Squeezy's Settings, API.",
+    );
+  const variants: Record<string, string | null> = {};
+  for (const [id, plan] of given)
+    variants[id] = plan === 'none' ? null : (await lookUp(api, 'plan', plan)).id;
+  const body = { apiKey, storeId: store, variants, dryRun };
+  return resume(api, (await api.call<ImportView>('POST', '/v1/imports/lemonsqueezy', body)).id);
+}
+
+async function resume(api: ApiClient, id: string): Promise<Output> {
+  const read = (): Promise<ImportView> => api.call('GET', path`/v1/imports/${id}`);
+  return reportImport(await follow(read, progressOf, PATIENCE_MS));
+}
+
+function progressOf({ status, total, created, updated, unchanged, delay }: ImportView): Progress | null {
+  if (status === 'done' || status === 'failed') return null;
+  if (status === 'reading') return { doing: 'Reading', obstacle: delay };
+  return {
+    doing: status === 'checking' ? 'Checking' : 'Importing',
+    count: [created + updated + unchanged, total],
+    obstacle: delay,
+  };
+}
+
+async function list(api: ApiClient): Promise<Output> {
+  const runs = await api.list<ImportView>('/v1/imports');
+  const rows = runs.map((run) => [
+    run.id,
+    when(run.createdAt),
+    `${run.source}${run.dryRun ? ' (dry run)' : ''}`,
+    run.status,
+    run.created,
+    run.updated,
+    run.errorCount,
+  ]);
+  return {
+    json: runs,
+    lines:
+      rows.length > 0
+        ? table([['Id', 'Started', 'From', 'Status', 'New', 'Updated', 'Errors'], ...rows])
+        : ['No imports yet. Start one with: keyonce import <file> --dry-run'],
+  };
+}

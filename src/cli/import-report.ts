@@ -1,0 +1,39 @@
+import type { ImportView } from '../imports/imports.controller.js';
+import { counted, indent, type Output, table } from './terminal.js';
+
+export function reportImport(run: ImportView): Output {
+  return {
+    json: run,
+    lines: [...outcome(run), ...faults(run), ...run.notes],
+    failed: run.status !== 'done' || run.errorCount > 0,
+  };
+}
+
+function outcome(run: ImportView): string[] {
+  if (run.status === 'failed') return ['Nothing was imported.'];
+  if (run.status !== 'done')
+    return [
+      `Not finished. ${run.delay}`,
+      `The server keeps trying. Follow it with: keyonce imports ${run.id}`,
+    ];
+  const total = counted(run.total, run.source === 'activations' ? 'machine' : 'key');
+  return [
+    run.dryRun ? `Dry run of ${total}. Nothing was changed.` : `Imported ${total}. No email was sent.`,
+    ...indent(
+      table([
+        ['New', run.created],
+        ['Updated', run.updated],
+        ['Unchanged', run.unchanged],
+        ['Left out', run.skipped],
+      ]),
+    ),
+  ];
+}
+
+function faults({ source, errors, errorCount }: ImportView): string[] {
+  const place = source === 'lemonsqueezy' ? 'Key' : 'Line';
+  return indent([
+    ...errors.map(({ line, cause }) => (line > 0 ? `${place} ${line}: ${cause}` : cause)),
+    ...(errorCount > errors.length ? [`And ${errorCount - errors.length} more.`] : []),
+  ]);
+}
