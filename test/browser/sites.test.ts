@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import type { Browser } from 'playwright-core';
+import { HOUR } from '../../src/platform/clock.js';
+import { LemonSqueezySandbox } from '../../src/sandbox/lemonsqueezy/lemon-squeezy-sandbox.js';
 import { freePort } from '../harness/free-port.js';
 import { Shop } from '../harness/shop.js';
 import { keysIn, newBuyer } from '../harness/storefront.js';
@@ -104,10 +106,14 @@ const MARKUP = '<img src=x onerror=alert(1)>';
   }, 120_000);
 
   describe('with a shop that sells', () => {
+    let lemonSqueezy: LemonSqueezySandbox;
+
     beforeAll(async () => {
-      await shop.restart({ PORT: port });
+      lemonSqueezy = await LemonSqueezySandbox.start();
+      await shop.restart({ PORT: port, LEMONSQUEEZY_API_BASE: lemonSqueezy.url });
       offer = await shop.offer({ seats: 2 });
     });
+    afterAll(() => lemonSqueezy.close());
 
     test('support goes from an email address to a resent key in at most three clicks', async () => {
       const { email, key } = await shop.buy(offer);
@@ -364,13 +370,109 @@ const MARKUP = '<img src=x onerror=alert(1)>';
       expect((await script.call('GET', '/v1/licenses')).status).toBe(401);
     }, 120_000);
 
+    test('an owner mends a file that fails its check, imports it, and exports it again', async () => {
+      const { productId } = await shop.offer({ product: 'Kiln' });
+      const email = newBuyer();
+      const owner = await staff('owner');
+      const choose = (...rows: string[]) =>
+        owner.page.getByLabel('CSV file').setInputFiles({
+          name: 'keys.csv',
+          mimeType: 'text/csv',
+          buffer: Buffer.from(['key,email,purchased_at', ...rows].join('\n')),
+        });
+      const row = `OLD-KEY-0001,${email},02/03/2024`;
+      await owner.open('Import and export');
+      await choose(row, `OLD-KEY-0002,${newBuyer()},${MARKUP}`);
+      await owner.page.getByLabel('Plan', { exact: true }).selectOption({ label: 'Kiln Pro' });
+      await owner.press('Check the file');
+      await owner.see(/^Line 2: .* is ambiguous/);
+      await owner.see(`Line 3: purchased_at: "${MARKUP}"`);
+      await owner.inspect();
+
+      await choose(row);
+      const dateOrder = owner.page.getByLabel('Date order');
+      await dateOrder.selectOption('month-first');
+      await owner.press('Check the file');
+      await owner.button('Import 1 key').waitFor();
+      await dateOrder.selectOption('day-first');
+      await owner.button('Import 1 key').waitFor({ state: 'detached' });
+      await owner.press('Check the file');
+      await owner.see('Checked 1 key');
+      expect(await shop.licensesOf(email)).toEqual([]);
+      await owner.press('Import 1 key');
+      await owner.see('Imported 1 key');
+      expect((await shop.use('OLD-KEY-0001', productId)).code).toBe('valid');
+
+      await owner.page.getByLabel('Product', { exact: true }).selectOption({ label: 'Kiln' });
+      const exported = await owner.download(() => owner.press('Download licenses'));
+      expect(exported.trim().split('\n').slice(1)).toEqual([
+        expect.stringMatching(/OLD-KEY-0001.*2024-03-02/),
+      ]);
+      await owner.search(email);
+      await owner.see('License imported');
+      await owner.see('Key emailed only on request');
+    }, 120_000);
+
+    test("an owner maps Lemon Squeezy's variants, imports its keys, and answers in its protocol", async () => {
+      await shop.offer({ product: 'Anvil' });
+      const { key } = lemonSqueezy.sell();
+      lemonSqueezy.sell({ variantId: 34, variantName: 'Free' });
+      const owner = await staff('owner');
+      await owner.open('Import and export');
+      await owner.page.getByLabel('API key').fill(lemonSqueezy.apiKey);
+      await owner.press('Check the store');
+      await owner.page.getByLabel('Sketchpad, Pro (variant 33)').selectOption({ label: 'Anvil Pro' });
+      await owner.page.getByLabel('Sketchpad, Free (variant 34)').selectOption('none');
+      await owner.press('Check the store');
+      await owner.see('1 new · 1 left out');
+      await owner.press('Import 1 key');
+      await owner.see('Imported 1 key');
+
+      const validate = () =>
+        shop.app.call('POST', '/compat/lemonsqueezy/11/v1/licenses/validate', { license_key: key });
+      await owner.open('Products');
+      const product = owner.page.getByRole('region', { name: 'Anvil' });
+      await product.getByText('Apps written for').click();
+      await product.getByRole('button', { name: 'Turn on Lemon Squeezy' }).click();
+      await owner.answer();
+      await owner.see(`${shop.url}/compat/lemonsqueezy/11`);
+      await owner.inspect();
+      expect((await validate()).body.valid).toBe(true);
+      await owner.press('Turn off Lemon Squeezy');
+      await owner.answer();
+      await owner.see('The protocol is off');
+      expect((await validate()).status).toBe(404);
+    }, 120_000);
+
+    test('an owner previews a backfill, which emails nobody unless they tick the box', async () => {
+      const email = newBuyer();
+      shop.stripe.checkout({ price: offer.price, email });
+      await shop.database.connection.updateMany({ data: { startedAt: shop.clock.after(HOUR) } });
+      await shop.pass(HOUR);
+      const owner = await staff('owner');
+      await owner.open('Import and export');
+      await owner.press('Preview');
+      await owner.see('1 order to issue');
+      expect(await shop.licensesOf(email)).toEqual([]);
+      await owner.press('Issue with no email');
+      await owner.see('covered 1 order, with no email');
+      await shop.settle();
+      expect(await shop.licensesOf(email)).toHaveLength(1);
+      expect(shop.keysOf(email)).toEqual([]);
+
+      await owner.press('Preview');
+      await owner.page.getByLabel('Email the buyers').check();
+      await owner.press('Issue, and email the keys of 1 order');
+      await until(() => shop.keysOf(email).length === 1);
+    }, 120_000);
+
     test('every screen is accessible and fits a phone', async () => {
       const { licenseId } = await shop.buy(offer);
       const owner = await staff('owner');
       const paths = await owner.page
         .locator('nav a')
         .evaluateAll((links) => links.map((link) => link.getAttribute('href')));
-      expect(paths).toHaveLength(8);
+      expect(paths).toHaveLength(9);
       for (const path of [...paths, `/console/buyers/${licenseId}`]) {
         await owner.page.setViewportSize(DESKTOP);
         await owner.page.goto(shop.url + path);

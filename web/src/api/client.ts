@@ -19,6 +19,8 @@ export class Refusal extends Error {
   constructor(
     readonly status: number,
     message: string,
+    /** The answer's own members. */
+    readonly problem: Record<string, unknown> = {},
   ) {
     super(message);
   }
@@ -39,6 +41,7 @@ export async function answerOf<Body>(
   throw new Refusal(
     response.status,
     error?.detail ?? `The server answered ${response.status}. Try again shortly.`,
+    error,
   );
 }
 

@@ -1310,6 +1310,230 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List imports, newest first */
+        get: operations["ImportsController_list"];
+        put?: never;
+        /** Import a CSV file, all of it or none. A large one goes on after the answer */
+        post: operations["ImportsController_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/imports/lemonsqueezy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import keys and their activations from Lemon Squeezy's API */
+        post: operations["ImportsController_fromLemonSqueezy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/imports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read an import's progress and errors */
+        get: operations["ImportsController_read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/backfills": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List backfills, newest first */
+        get: operations["BackfillsController_list"];
+        put?: never;
+        /** Read the orders from before the connection began, for a preview. It issues nothing */
+        post: operations["BackfillsController_start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/backfills/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a backfill's preview and progress */
+        get: operations["BackfillsController_read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/backfills/{id}/confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Issue the orders of the preview, with email only if asked */
+        post: operations["BackfillsController_confirm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/exports/licenses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the licenses, with their keys, as CSV that can be imported again */
+        get: operations["ExportsController_licenses"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/exports/activations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the machines that hold seats, likewise */
+        get: operations["ExportsController_activations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/products/{id}/compat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say in which other services' protocols a product answers */
+        get: operations["CompatController_read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/products/{id}/compat/lemonsqueezy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Answer in Lemon Squeezy's protocol. Ids left out come from imported keys */
+        put: operations["CompatController_lemonSqueezy"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/products/{id}/compat/gumroad": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Answer in Gumroad's protocol. A permalink left out comes from imported keys */
+        put: operations["CompatController_gumroad"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/products/{id}/compat/{service}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Stop answering in a service's protocol. The ids stay reserved */
+        delete: operations["CompatController_turnOff"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/licenses/{id}/uses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the count that Gumroad's protocol gives as uses */
+        get: operations["UsesController_read"];
+        /** Set the count that Gumroad's protocol gives as uses */
+        put: operations["UsesController_set"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/findings": {
         parameters: {
             query?: never;
@@ -1667,6 +1891,8 @@ export interface components {
             firstUsableAt: string | null;
             /** Format: date-time */
             keySentAt: string | null;
+            /** @description The key was imported, issued in bulk or backfilled, and not mailed by itself. */
+            keyHandedOver: boolean;
             /** Format: date-time */
             createdAt: string;
         };
@@ -1893,6 +2119,8 @@ export interface components {
                 firstUsableAt: string | null;
                 /** Format: date-time */
                 keySentAt: string | null;
+                /** @description The key was imported, issued in bulk or backfilled, and not mailed by itself. */
+                keyHandedOver: boolean;
                 /** Format: date-time */
                 createdAt: string;
                 maskedKey: string;
@@ -2032,6 +2260,93 @@ export interface components {
             reason: string;
             /** @description What the sync decided. Null until then, and in a dry run. */
             decision: string | null;
+        };
+        Import: {
+            id: string;
+            /** @enum {string} */
+            source: "csv" | "gumroad" | "activations" | "lemonsqueezy";
+            dryRun: boolean;
+            /**
+             * @description A failed import has changed nothing.
+             * @enum {string}
+             */
+            status: "reading" | "checking" | "importing" | "done" | "failed";
+            /** @description Keys, or machines. The next three add up to it as checking, and then importing, goes on. */
+            total: number;
+            created: number;
+            updated: number;
+            unchanged: number;
+            /** @description Rows with no key, or of a product that was left out. */
+            skipped: number;
+            errorCount: number;
+            /** @description The first 100. */
+            errors: {
+                /** @description Or Lemon Squeezy's id of the key. 0 for no one row. */
+                line: number;
+                cause: string;
+            }[];
+            notes: string[];
+            /** @description Why its last step failed. It is retried. */
+            delay: string | null;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            finishedAt: string | null;
+        };
+        Backfill: {
+            id: string;
+            /**
+             * @description Nothing is issued until a ready one is confirmed.
+             * @enum {string}
+             */
+            status: "reading" | "ready" | "issuing" | "done";
+            /** Format: date-time */
+            since: string;
+            /** @description Paid orders that confirming would issue. */
+            toIssue: number;
+            /** @description Orders that were backfilled with no email. Confirming with email mails these too. */
+            unmailed: number;
+            /** @description Left out: the buyer has an imported key for the product. */
+            alreadyImported: number;
+            /** @description Left out: no plan has their prices. */
+            withoutPlan: number;
+            unmappedPrices: string[];
+            /** @description Left out: refunded, ended or never paid. */
+            notPaid: number;
+            /** @description Found, and not yet fetched. */
+            unread: number;
+            issued: number;
+            sendEmail: boolean | null;
+            /** @description Why a read failed. It is retried. */
+            error: string | null;
+            /** Format: date-time */
+            createdAt: string;
+        };
+        Compat: {
+            lemonsqueezy: {
+                on: boolean;
+                storeId: number;
+                productId: number;
+                productName: string | null;
+                variants: {
+                    [key: string]: {
+                        id: number;
+                        name: string | null;
+                    };
+                };
+                /** @description What the app calls in place of the service's host. */
+                baseUrl: string;
+            } | null;
+            gumroad: {
+                on: boolean;
+                productId: string | null;
+                permalink: string | null;
+                variants: {
+                    [key: string]: string;
+                };
+                /** @description What the app calls in place of the service's host. */
+                baseUrl: string;
+            } | null;
         };
         Finding: {
             /** @description The same for as long as the cause lasts. */
@@ -3908,6 +4223,8 @@ export interface operations {
                         firstUsableAt: string | null;
                         /** Format: date-time */
                         keySentAt: string | null;
+                        /** @description The key was imported, issued in bulk or backfilled, and not mailed by itself. */
+                        keyHandedOver: boolean;
                         /** Format: date-time */
                         createdAt: string;
                         key: string;
@@ -3991,6 +4308,8 @@ export interface operations {
                         firstUsableAt: string | null;
                         /** Format: date-time */
                         keySentAt: string | null;
+                        /** @description The key was imported, issued in bulk or backfilled, and not mailed by itself. */
+                        keyHandedOver: boolean;
                         /** Format: date-time */
                         createdAt: string;
                         history: components["schemas"]["HistoryEntry"][];
@@ -5701,12 +6020,598 @@ export interface operations {
             };
         };
     };
+    ImportsController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The nextCursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List imports, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Import"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ImportsController_upload: {
+        parameters: {
+            query?: {
+                /** @description The plan of rows that name none. */
+                planId?: string;
+                /** @description Check and count, and import nothing. */
+                dryRun?: string;
+                /** @description For a file in which 02/03/2027 could be either. */
+                dateOrder?: "day-first" | "month-first";
+                /** @description Only the rows of this product: the file's name for it, or Gumroad's Product ID. */
+                only?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Up to 250000 rows and 200 MB. */
+        requestBody: {
+            content: {
+                "text/csv": string;
+            };
+        };
+        responses: {
+            /** @description Import a CSV file, all of it or none. A large one goes on after the answer */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Import"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ImportsController_fromLemonSqueezy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    apiKey: string;
+                    /** @description By default, every store. */
+                    storeId?: number;
+                    /**
+                     * @description The plan for each variant's id, or null to leave its keys out. A variant that is missing is reported.
+                     * @default {}
+                     */
+                    variants?: {
+                        [key: string]: string | null;
+                    };
+                    /** @default false */
+                    dryRun?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Import keys and their activations from Lemon Squeezy's API */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Import"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ImportsController_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read an import's progress and errors */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Import"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    BackfillsController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The nextCursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List backfills, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Backfill"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    BackfillsController_start: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description Leaves out one-time orders from before this.
+                     * @default 2005-01-01
+                     */
+                    since?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Read the orders from before the connection began, for a preview. It issues nothing */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backfill"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    BackfillsController_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a backfill's preview and progress */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backfill"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    BackfillsController_confirm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description Mail each buyer their key.
+                     * @default false
+                     */
+                    sendEmail?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Issue the orders of the preview, with email only if asked */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backfill"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ExportsController_licenses: {
+        parameters: {
+            query?: {
+                productId?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download the licenses, with their keys, as CSV that can be imported again */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ExportsController_activations: {
+        parameters: {
+            query?: {
+                productId?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download the machines that hold seats, likewise */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    CompatController_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Say in which other services' protocols a product answers */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Compat"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    CompatController_lemonSqueezy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    storeId?: number;
+                    /** @description Lemon Squeezy's. */
+                    productId?: number;
+                    /** @description Each plan's variant id, by the plan's id. */
+                    variants?: {
+                        [key: string]: number;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description Answer in Lemon Squeezy's protocol. Ids left out come from imported keys */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Compat"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    CompatController_gumroad: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Gumroad's. */
+                    productId?: string;
+                    permalink?: string;
+                    /** @description Each plan's `variants` text, by the plan's id. */
+                    variants?: {
+                        [key: string]: string;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description Answer in Gumroad's protocol. A permalink left out comes from imported keys */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Compat"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    CompatController_turnOff: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                service: "lemonsqueezy" | "gumroad";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Stop answering in a service's protocol. The ids stay reserved */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Compat"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsesController_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read the count that Gumroad's protocol gives as uses */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        uses: number;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsesController_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    uses: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Set the count that Gumroad's protocol gives as uses */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        uses: number;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     FindingsController_list: {
         parameters: {
             query?: {
                 limit?: number;
                 cursor?: string;
-                kind?: "mail_not_configured" | "wrong_mode" | "webhook_failures" | "reconciliation_overdue" | "duplicate_license" | "license_without_payment" | "unmapped_price" | "unmatched_renewal" | "paid_order_without_license" | "key_not_sent" | "stuck_work";
+                kind?: "mail_not_configured" | "wrong_mode" | "webhook_failures" | "reconciliation_overdue" | "duplicate_license" | "license_without_payment" | "unmapped_price" | "unmatched_renewal" | "paid_order_without_license" | "subscription_not_found" | "key_not_sent" | "stuck_work";
                 /** @description Spares a large shop a sweep. A broken invariant on an old row then shows only after the next scheduled check. */
                 quick?: string;
             };

@@ -2,6 +2,7 @@ import { AppShell, Burger, Button, Container, Group, NavLink, Stack, Text } from
 import { useDisclosure, useMediaQuery } from '@mantine/hooks';
 import {
   type Icon,
+  IconArrowsExchange,
   IconCode,
   IconHistory,
   IconHome,
@@ -25,6 +26,7 @@ import { BuyerPage } from './buyer/buyer-page';
 import { Products } from './catalog/products';
 import { Home } from './home/home';
 import { Licenses } from './licenses/licenses';
+import { Moving } from './moving/moving';
 import { type Role, useMay, useStaff } from './roles';
 import { SearchBox, SearchResults } from './search';
 
@@ -33,6 +35,7 @@ const SCREENS: [path: string, label: string, Icon, Role, () => ReactNode][] = [
   ['/licenses', 'Licenses', IconKey, 'viewer', Licenses],
   ['/products', 'Products', IconPackage, 'viewer', Products],
   ['/emails', 'Emails', IconMail, 'owner', Emails],
+  ['/moving', 'Import and export', IconArrowsExchange, 'owner', Moving],
   ['/staff', 'Staff', IconUsers, 'owner', Staff],
   ['/tokens', 'API tokens', IconCode, 'owner', Tokens],
   ['/audit-log', 'Audit log', IconHistory, 'viewer', AuditLog],

@@ -24,7 +24,9 @@ export function LicensePanel({ license }: { license: License }): ReactNode {
         termsOf(license),
         license.extendedUntil && `Extended to ${day(license.extendedUntil)}`,
         license.updatesExtendedUntil && `Updates extended to ${day(license.updatesExtendedUntil)}`,
-        license.keySentAt && `Key sent ${day(license.keySentAt)}`,
+        license.keyHandedOver
+          ? 'Key emailed only on request'
+          : license.keySentAt && `Key sent ${day(license.keySentAt)}`,
       )}
       actions={
         <>

@@ -36,9 +36,11 @@ function plainly(step: Step, bursts: Map<Step, string>): [string, Tone] | null {
     case 'reconciliation':
       return ['A check against Stripe found news that no webhook had brought.', 'plain'];
     case 'license': {
-      const { from, to, detail } = step.entry;
+      const { from, to, cause, detail, trigger } = step.entry;
       if (!to || to === from) return [detail, 'plain'];
       const [status, tone] = STATUSES[to];
+      if (!from && trigger === 'import')
+        return [`License imported. ${cause === 'imported' ? 'It keeps the key that it had.' : detail}`, tone];
       return [`${from ? `License status: ${status.toLowerCase()}.` : 'License issued.'} ${detail}`, tone];
     }
     case 'email': {

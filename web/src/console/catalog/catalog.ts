@@ -7,6 +7,8 @@ export interface Catalog {
   plans: Schemas['Plan'][];
   /** The plans that can still be sold, named with their products. */
   onSale: (Schemas['Plan'] & { label: string })[];
+  /** The plans that can hold imported keys. Old keys are often for archived plans. */
+  importable: { value: string; label: string }[];
 }
 
 export function useCatalog(): UseQueryResult<Catalog> {
@@ -27,7 +29,15 @@ export function useCatalog(): UseQueryResult<Catalog> {
           .filter((plan) => plan.productId === product.id && !plan.archivedAt && !product.archivedAt)
           .map((plan) => ({ ...plan, label: `${product.name} ${plan.name}` })),
       );
-      return { products, plans, onSale };
+      const importable = products.flatMap((product) =>
+        plans
+          .filter((plan) => plan.productId === product.id && !plan.renewal)
+          .map(({ id, name, archivedAt }) => ({
+            value: id,
+            label: `${product.name} ${name}${archivedAt || product.archivedAt ? ' (archived)' : ''}`,
+          })),
+      );
+      return { products, plans, onSale, importable };
     },
   });
 }

@@ -9,6 +9,7 @@ import { counted, facts } from '../../parts/wording';
 import { useMay } from '../roles';
 import { AppSnippet } from './app-snippet';
 import { useCatalog, usePrices } from './catalog';
+import { Compat } from './compat';
 import { PriceRemedies } from './map-price';
 import { planQuestion } from './plan-form';
 
@@ -143,6 +144,10 @@ function Product({ product, plans }: { product: Schemas['Product']; plans: Schem
       <details>
         <summary>App snippet</summary>
         <AppSnippet productId={product.id} />
+      </details>
+      <details>
+        <summary>Apps written for Lemon Squeezy or Gumroad</summary>
+        <Compat productId={product.id} plans={plans} />
       </details>
     </Panel>
   );

@@ -1,0 +1,149 @@
+import { TextInput } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { answerOf, api, byId, type Schemas } from '../../api/client';
+import type { Entries } from '../../parts/actions';
+import { Row, Tag } from '../../parts/layout';
+import { Loaded } from '../../parts/loaded';
+import { AskButton, type Question } from '../../parts/questions';
+import { useMay } from '../roles';
+
+type Settings = Schemas['Compat'];
+type Plans = Schemas['Plan'][];
+
+const SERVICES = [
+  { service: 'lemonsqueezy', name: 'Lemon Squeezy', host: 'api.lemonsqueezy.com', ask: lemonSqueezyQuestion },
+  { service: 'gumroad', name: 'Gumroad', host: 'api.gumroad.com', ask: gumroadQuestion },
+] as const;
+
+/** Whether a product answers in other services' protocols. */
+export function Compat({ productId, plans }: { productId: string; plans: Plans }): ReactNode {
+  const owner = useMay()('owner');
+  const query = useQuery({
+    queryKey: ['compat', productId],
+    queryFn: () => answerOf(api.GET('/v1/products/{id}/compat', byId(productId))),
+  });
+  const holding = plans.filter(({ renewal }) => !renewal);
+  return (
+    <Loaded query={query}>
+      {(settings) => (
+        <ul className="rows">
+          {SERVICES.map(({ service, name, host, ask }) => {
+            const { on, baseUrl } = settings[service] ?? {};
+            const turnOff: Question = {
+              title: `Turn off ${name}’s protocol`,
+              about: 'Apps that check their keys this way will be refused until it is on again.',
+              danger: true,
+              done: 'The protocol is off.',
+              run: () =>
+                answerOf(
+                  api.DELETE('/v1/products/{id}/compat/{service}', {
+                    params: { path: { id: productId, service } },
+                  }),
+                ),
+            };
+            const turnOn: Question = {
+              title: `Answer as ${name} does`,
+              submit: on ? 'Save' : 'Turn on',
+              done: 'The protocol is on.',
+              ...ask(productId, holding, settings),
+            };
+            return (
+              <Row
+                key={service}
+                title={
+                  <>
+                    {name} <Tag tone={on ? 'good' : 'plain'}>{on ? 'On' : 'Off'}</Tag>
+                  </>
+                }
+                about={
+                  on ? (
+                    <>
+                      In your app, replace https://{host} with <code>{baseUrl}</code>
+                    </>
+                  ) : (
+                    'When this is on, such an app changes only its base URL.'
+                  )
+                }
+              >
+                {owner && (
+                  <AskButton question={turnOn} aria-label={`${on ? 'Change ids for' : 'Turn on'} ${name}`}>
+                    {on ? 'Change ids' : 'Turn on'}
+                  </AskButton>
+                )}
+                {owner && on && (
+                  <AskButton question={turnOff} aria-label={`Turn off ${name}`}>
+                    Turn off
+                  </AskButton>
+                )}
+              </Row>
+            );
+          })}
+        </ul>
+      )}
+    </Loaded>
+  );
+}
+
+type Details = Pick<Question, 'about' | 'fields' | 'run'>;
+
+function lemonSqueezyQuestion(productId: string, plans: Plans, { lemonsqueezy: saved }: Settings): Details {
+  const field = (name: string, label: string, value?: number): ReactNode => (
+    <TextInput key={name} name={name} label={label} type="number" min={1} defaultValue={value} />
+  );
+  return {
+    about: 'These are the ids that your app compares. Any that you leave empty come from imported keys.',
+    fields: [
+      field('store', 'Store id', saved?.storeId),
+      field('product', 'Product id', saved?.productId),
+      ...plans.map(({ id, name }) => field(id, `Variant id of ${name}`, saved?.variants[id]?.id)),
+    ],
+    run: (entries) =>
+      answerOf(
+        api.PUT('/v1/products/{id}/compat/lemonsqueezy', {
+          ...byId(productId),
+          body: {
+            storeId: entries.number('store') ?? undefined,
+            productId: entries.number('product') ?? undefined,
+            variants: variantsIn(entries, plans, Number),
+          },
+        }),
+      ),
+  };
+}
+
+function gumroadQuestion(productId: string, plans: Plans, { gumroad: saved }: Settings): Details {
+  const field = (name: string, label: string, value?: string | null): ReactNode => (
+    <TextInput key={name} name={name} label={label} defaultValue={value ?? ''} />
+  );
+  return {
+    about:
+      'Give the product id that your app sends, or for an older app the permalink. An empty permalink comes from imported keys.',
+    fields: [
+      field('product', 'Product id', saved?.productId),
+      field('permalink', 'Permalink', saved?.permalink),
+      ...plans.map(({ id, name }) => field(id, `Variants text of ${name}`, saved?.variants[id])),
+    ],
+    run: (entries) =>
+      answerOf(
+        api.PUT('/v1/products/{id}/compat/gumroad', {
+          ...byId(productId),
+          body: {
+            productId: entries.text('product') || undefined,
+            permalink: entries.text('permalink') || undefined,
+            variants: variantsIn(entries, plans, String),
+          },
+        }),
+      ),
+  };
+}
+
+function variantsIn<Value>(
+  entries: Entries,
+  plans: Plans,
+  parse: (text: string) => Value,
+): Record<string, Value> {
+  return Object.fromEntries(
+    plans.flatMap(({ id }) => (entries.text(id) ? [[id, parse(entries.text(id))]] : [])),
+  );
+}

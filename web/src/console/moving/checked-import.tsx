@@ -1,0 +1,81 @@
+import { Stack } from '@mantine/core';
+import { skipToken, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { answerOf, api, byId, Refusal } from '../../api/client';
+import { ActionButton, type Entries, Form } from '../../parts/actions';
+import { Loaded } from '../../parts/loaded';
+import { countOf, type Import, ImportReport, isRunning } from './import-report';
+import { UnderWay } from './under-way';
+
+const POLL_MS = 500;
+
+interface Props {
+  check: string;
+  sending: string;
+  start: (entries: Entries, dryRun: boolean) => Promise<Import>;
+  /** The fields, which may depend on what the last try was refused for. */
+  children: (causes: string[]) => ReactNode;
+  /** Stands in for the report of a try that only asks for more fields. */
+  asks?: (run: Import) => ReactNode;
+}
+
+/** A form that offers its import only after a dry run of the same entries has passed. */
+export function CheckedImport({ check, sending, start, children, asks }: Props): ReactNode {
+  const [attempt, setAttempt] = useState<{
+    id?: string;
+    refusal?: string;
+    entries: Entries;
+    edits: number;
+  }>();
+  const [edits, setEdits] = useState(0);
+  const id = attempt?.id;
+  const query = useQuery({
+    queryKey: ['import', id],
+    queryFn: id ? () => answerOf(api.GET('/v1/imports/{id}', byId(id))) : skipToken,
+    refetchInterval: ({ state }) => (state.data && isRunning(state.data) ? POLL_MS : false),
+  });
+
+  async function send(entries: Entries, dryRun: boolean): Promise<void> {
+    setAttempt({ entries, edits });
+    try {
+      setAttempt({ entries, edits, id: (await start(entries, dryRun)).id });
+    } catch (error) {
+      // Bad rows come as a refusal that names their import, whose report lists them better.
+      const importId = error instanceof Refusal && error.problem.importId;
+      if (typeof importId === 'string') return setAttempt({ entries, edits, id: importId });
+      setAttempt({ entries, edits, refusal: (error as Error).message });
+      throw error;
+    }
+  }
+
+  const causes = attempt?.refusal ? [attempt.refusal] : (query.data?.errors.map(({ cause }) => cause) ?? []);
+  return (
+    <Stack gap="sm" onChange={() => setEdits(edits + 1)}>
+      <Form submit={check} run={(entries) => send(entries, true)}>
+        {children(causes)}
+      </Form>
+      {attempt && !id && !attempt.refusal && <UnderWay doing={sending} />}
+      {attempt && id && (
+        <Loaded query={query}>
+          {(run) => {
+            const passed = run.dryRun && run.status === 'done';
+            if (passed && attempt.edits !== edits) return null;
+            const changes = run.created + run.updated;
+            return (
+              <>
+                {asks?.(run) ?? <ImportReport run={run} />}
+                {passed && changes > 0 && (
+                  <div>
+                    <ActionButton size="sm" variant="filled" run={() => send(attempt.entries, false)}>
+                      Import {countOf(run, changes)}
+                    </ActionButton>
+                  </div>
+                )}
+              </>
+            );
+          }}
+        </Loaded>
+      )}
+    </Stack>
+  );
+}
