@@ -170,6 +170,7 @@ import { until } from '../harness/until.js';
 
     await fail();
 
-    expect(await holder.kill('SIGTERM')).toBe(0);
+    const code = await holder.kill('SIGTERM');
+    expect(code === 0 ? code : holder.output()).toBe(0);
   });
 });

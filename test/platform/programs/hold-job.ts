@@ -8,11 +8,12 @@ const postgres = await openPostgres({ databaseUrl, dataDir, onError: console.err
 const queue = await openBullQueue({ redisUrl, postgres, prefix: process.argv[2]!, onError: console.error });
 const terminated = new Promise<void>((resolve) => process.once('SIGTERM', () => resolve()));
 
+// Added first: a worker can have the job before the add has been answered, and a failure then would reject the add.
+await queue.add('mail', [{ id: 'held', workId: 'held' }]);
 queue.consume('mail', 2, async () => {
   console.log('holding');
   await terminated;
 });
-await queue.add('mail', [{ id: 'held', workId: 'held' }]);
 
 await terminated;
 await queue.close();
