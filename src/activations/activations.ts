@@ -55,7 +55,8 @@ export class Activations {
       // A license file cannot be called back, so its seat never floats and never turns ordinary again.
       const pinned = airGapped || own?.airGapped === true;
       const state = {
-        name,
+        // A machine is often named after its owner.
+        name: license.erasedAt ? null : name,
         airGapped: pinned,
         leaseUntil: pinned ? null : this.leaseEnd(leaseSeconds),
         lastSeenAt: now,

@@ -15,7 +15,7 @@ export class Audit {
   act<Subject extends { id: string }>(
     staff: Staff,
     action: string,
-    detail: Prisma.InputJsonObject,
+    detail: Prisma.InputJsonObject | ((subject: Subject) => Prisma.InputJsonObject),
     run: (tx: Transaction) => Promise<Subject>,
   ): Promise<Subject> {
     return this.database.transaction(async (tx) => {
@@ -28,7 +28,7 @@ export class Audit {
           requestId: staff.requestId,
           action,
           subjectId: subject.id,
-          detail,
+          detail: typeof detail === 'function' ? detail(subject) : detail,
           at: this.clock.now(),
         },
       });

@@ -48,7 +48,12 @@ export class Deliveries {
   /** Tries again, now, each email about these licenses that has an address and has not gone out. */
   async retryUnsent(tx: Transaction, accountId: string, license: Prisma.LicenseWhereInput): Promise<void> {
     const unsent = await tx.delivery.findMany({
-      where: { accountId, status: { in: ['pending', 'refused'] }, operations: { some: { license } } },
+      where: {
+        accountId,
+        to: { not: null },
+        status: { in: ['pending', 'refused'] },
+        operations: { some: { license } },
+      },
     });
     await tx.delivery.updateMany({
       where: { id: { in: unsent.map(({ id }) => id) }, status: 'refused' },
@@ -63,7 +68,14 @@ export class Deliveries {
     outcome: Partial<Pick<Delivery, 'status' | 'messageId' | 'answer'>>,
   ): Promise<void> {
     const sentAt = outcome.status === 'sent' ? this.clock.now() : undefined;
-    await tx.delivery.updateMany({ where: { id, status: { not: 'sent' } }, data: { ...outcome, sentAt } });
+    const where = { id, status: { not: 'sent' } } as const;
+    const { count } = await tx.delivery.updateMany({
+      where: { ...where, to: { not: null } },
+      data: { ...outcome, sentAt },
+    });
+    // Its address was erased while it was being sent, and the server's answer may quote that.
+    if (count === 0 && sentAt)
+      await tx.delivery.updateMany({ where, data: { ...outcome, answer: null, sentAt } });
   }
 
   private async create(

@@ -100,7 +100,7 @@ function changeFor(adjustment: Adjustment, license: License, now: number): Chang
       const { email, name = null } = adjustment;
       return {
         note: 'Staff gave it to a new owner.',
-        data: { email, emailKey: emailKey(email), name, ownerSetByStaff: true },
+        data: { email, emailKey: emailKey(email), name, ownerSetByStaff: true, erasedAt: null },
       };
     }
     case 'replace_key':

@@ -93,8 +93,10 @@ export class StaffActions {
         `This license is ${license.status} and has never been usable, so its key is not sent.`,
       );
     }
-    if (!(email ?? license.email))
-      throw new Problem(422, 'This license has no email address. Send one as "email".');
+    if (!(email ?? license.email)) {
+      const why = license.erasedAt ? ", because its owner's data was erased" : '';
+      throw new Problem(422, `This license has no email address${why}. Send one as "email".`);
+    }
 
     const operationKey = `resend:${requestId}`;
     const earlier = await tx.operation.findUnique({
@@ -145,8 +147,13 @@ export class StaffActions {
     email: string,
   ): Promise<License[]> {
     const corrected = await tx.license.updateManyAndReturn({
-      where: { OR: [{ id: license.id }, { id: { in: purchase }, emailKey: license.emailKey }] },
-      data: { email, emailKey: emailKey(email), ownerSetByStaff: true },
+      where: {
+        OR: [
+          { id: license.id },
+          { id: { in: purchase }, emailKey: license.emailKey, erasedAt: license.erasedAt },
+        ],
+      },
+      data: { email, emailKey: emailKey(email), ownerSetByStaff: true, erasedAt: null },
     });
     const entry = { cause: 'email_corrected', detail: 'Staff corrected the email address.' };
     for (const each of corrected) await this.history.append(tx, each, 'staff', [entry]);

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Catalog, type PriceMap } from '../catalog/catalog.js';
 import { DEFAULT_TERMS } from '../catalog/terms.js';
+import { erasedEvent, Erasures } from '../licenses/erasures.js';
 import { Grants } from '../licenses/grants.js';
 import { type Entry, History } from '../licenses/history.js';
 import { Recomputer } from '../licenses/recomputer.js';
@@ -20,6 +21,7 @@ import {
 } from '../platform/database/database.js';
 import { emailKey } from '../platform/text.js';
 import { type OrderSnapshot, type Person, readSnapshot } from '../providers/order-snapshot.js';
+import { addressesIn, NOBODY, withoutErased } from './erased-buyers.js';
 import { firstGrantOf } from './followers.js';
 import { grantsFor } from './order-grants.js';
 import { Orders } from './orders.js';
@@ -41,6 +43,7 @@ export class Applier {
     private readonly orders: Orders,
     private readonly catalog: Catalog,
     private readonly grants: Grants,
+    private readonly erasures: Erasures,
     private readonly recomputer: Recomputer,
     private readonly history: History,
     private readonly clock: Clock,
@@ -49,6 +52,7 @@ export class Applier {
   /** `noted` is the order as it stood before the fetch. If another fetch was applied since, this one is `stale`. */
   apply(connection: Connection, noted: Order, snapshots: OrderSnapshot[]): Promise<License[] | 'stale'> {
     return this.database.transaction(async (tx) => {
+      const erasures = await this.erasures.times(tx, noted.accountId, snapshots.flatMap(addressesIn));
       const prices = await this.catalog.priceMap(tx, noted.accountId, snapshots.flatMap(pricesOf));
       const [main] = await tx.order.updateManyAndReturn({
         where: { id: noted.id, version: noted.version },
@@ -57,13 +61,16 @@ export class Applier {
       if (!main) return 'stale';
 
       const stored: Stored[] = [];
-      for (const snapshot of snapshots) {
-        const isMain = snapshot.ref.id === main.providerOrderId;
+      for (const fetched of snapshots) {
+        const isMain = fetched.ref.id === main.providerOrderId;
         const order = isMain
           ? main
-          : { ...(await this.orders.rowFor(tx, connection, snapshot.ref)), parentId: main.id };
-        if (await this.yieldToTwin(tx, order, snapshot)) return [];
-        stored.push(await this.store(tx, connection, order, snapshot, prices));
+          : { ...(await this.orders.rowFor(tx, connection, fetched.ref)), parentId: main.id };
+        if (await this.yieldToTwin(tx, order, fetched)) return [];
+        // What is bought beside a subscription names the same people.
+        const inherited = order.erasedAt ?? stored[0]?.order.erasedAt ?? null;
+        const { snapshot, erasedAt } = withoutErased({ ...order, erasedAt: inherited }, fetched, erasures);
+        stored.push(await this.store(tx, connection, { ...order, erasedAt }, snapshot, prices));
       }
 
       const licenses = await this.recomputer.recompute(
@@ -158,6 +165,7 @@ export class Applier {
         unmappedPrices,
         ...buyer,
         emailKey: emailKey(buyer.email),
+        erasedAt: before.erasedAt,
         // Only ever switched on, so a backfill that commits meanwhile is not undone.
         issuable: isSinceStart(previous, snapshot, connection.startedAt) || undefined,
         followed: followers.length > 0 || undefined,
@@ -183,6 +191,7 @@ export class Applier {
     if (unmatchedRenewals.join() !== order.unmatchedRenewals.join()) {
       await tx.order.update({ where: { id: order.id }, data: { unmatchedRenewals } });
     }
+    if (order.erasedAt) await this.extendErasure(tx, order.id, order.erasedAt);
     if (licenseIds.length > existing.length) await this.orders.retryRenewals(tx, order);
     return {
       order: { ...order, unmatchedRenewals },
@@ -190,6 +199,15 @@ export class Applier {
       notes: reversalNotes(previous, snapshot),
       quiet: followers.length > 0 || (order.quiet && existing.length === 0),
     };
+  }
+
+  /** To the licenses that an erased order has issued since, and the events that could not be told as its own on arrival. */
+  private async extendErasure(tx: Transaction, orderId: string, erasedAt: Date): Promise<void> {
+    await tx.license.updateMany({ where: { orderId, emailKey: null, erasedAt: null }, data: { erasedAt } });
+    await tx.paymentEvent.updateMany({
+      where: { orderIds: { has: orderId }, erasedAt: null },
+      data: erasedEvent(this.clock.now()),
+    });
   }
 }
 
@@ -199,6 +217,7 @@ function pricesOf(snapshot: OrderSnapshot): string[] {
 
 /** The provider's current record, else the last we knew: a deleted customer has no email. */
 function buyerOf(before: Order, { customer, buyer }: OrderSnapshot): Person {
+  if (before.erasedAt) return NOBODY;
   return {
     email: customer?.email ?? before.email ?? buyer.email,
     name: customer?.name ?? before.name ?? buyer.name,

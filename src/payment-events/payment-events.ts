@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Accounts } from '../accounts/accounts.js';
+import { erasedEvent, Erasures } from '../licenses/erasures.js';
 import { Clock } from '../platform/clock.js';
 import {
   type Connection,
@@ -12,11 +13,18 @@ import { newId } from '../platform/ids.js';
 import { emailKey } from '../platform/text.js';
 import { Backlog } from '../platform/work/backlog.js';
 import type { IncomingEvent } from '../providers/provider.js';
+import { relatedIdOf } from '../providers/stripe/related-id.js';
 
-type Arrival = Omit<PaymentEvent, 'deliveries' | 'orderIds' | 'receivedAt' | 'lastReceivedAt' | 'erasedAt'>;
+type Arrival = Omit<PaymentEvent, 'deliveries' | 'orderIds' | 'receivedAt' | 'lastReceivedAt'> & {
+  /** The address and the ids by which it could be an erased buyer's. */
+  clues: string[];
+};
 type Stored = Pick<PaymentEvent, 'id' | 'accountId' | 'connectionId' | 'deliveryId' | 'outcome'>;
 
 const identityOf = ({ connectionId, deliveryId }: Stored): string => `${connectionId} ${deliveryId}`;
+
+/** Marks the `subjectId` of an event that we have no use for. Only an erasure looks for one, so no search shows it. */
+export const RELATED = 'related:';
 
 /** Stores verified webhooks. It talks to the database and to nothing else. */
 @Injectable()
@@ -30,6 +38,7 @@ export class PaymentEvents {
   constructor(
     private readonly database: Database,
     private readonly accounts: Accounts,
+    private readonly erasures: Erasures,
     private readonly backlog: Backlog,
     private readonly clock: Clock,
   ) {}
@@ -46,19 +55,22 @@ export class PaymentEvents {
     const body = (await this.accounts.secrets(accountId)).eventBodies.sealBytes(bytes, id);
     const wrongMode = event.livemode !== null && event.livemode !== connection.livemode;
     const outcome = subjectId === null ? 'unused' : wrongMode ? 'wrong_mode' : 'received';
-    const arrival = {
+    const relatedId = relatedIdOf(bytes);
+    const address = emailKey(event.email);
+    const storedId = await this.writer.ask({
       id,
       accountId,
       connectionId,
       deliveryId,
       providerEventId,
       type,
-      subjectId,
+      subjectId: subjectId ?? (relatedId && RELATED + relatedId),
+      emailKey: address,
       body,
       outcome,
-    } as const;
-
-    const storedId = await this.writer.ask({ ...arrival, emailKey: emailKey(event.email) });
+      erasedAt: null,
+      clues: [address, subjectId, relatedId].filter((clue) => clue !== null),
+    });
     if (!storedId) throw new Error('The event was not stored.');
     return { id: storedId, duplicate: storedId !== id };
   }
@@ -76,8 +88,10 @@ export class PaymentEvents {
     );
   }
 
-  async body(event: PaymentEvent): Promise<Buffer> {
-    return (await this.accounts.secrets(event.accountId)).eventBodies.openBytes(event.body, event.id);
+  /** Null once it has been erased. */
+  async body(event: PaymentEvent, tx?: Transaction): Promise<Buffer | null> {
+    if (event.erasedAt) return null;
+    return (await this.accounts.secrets(event.accountId, tx)).eventBodies.openBytes(event.body, event.id);
   }
 
   /** Gives the id of the row that each arrival became, or was a repeat of. */
@@ -88,26 +102,29 @@ export class PaymentEvents {
       const first = copies.get(identityOf(arrival));
       copies.set(identityOf(arrival), { ...(first ?? arrival), deliveries: (first?.deliveries ?? 0) + 1 });
     }
-    const rows = [...copies.values()].toSorted((a, b) => (identityOf(a) < identityOf(b) ? -1 : 1));
-    // The bodies go as one binary parameter, because in an array they would travel as hex.
-    let end = 0;
-    const fields = rows.map(({ body, ...row }) => ({
-      ...row,
-      start: (end += body.length) - body.length + 1,
-      length: body.length,
-    }));
-    const bodies = Buffer.concat(rows.map(({ body }) => body));
+    const sorted = [...copies.values()].toSorted((a, b) => (identityOf(a) < identityOf(b) ? -1 : 1));
     const now = this.clock.now();
 
     return this.database.transaction(async (tx) => {
+      const erased = await this.ofErasedBuyers(tx, sorted);
+      const rows = sorted.map((row) => (erased.has(row.id) ? { ...row, ...erasedEvent(now) } : row));
+      // The bodies go as one binary parameter, because in an array they would travel as hex.
+      let end = 0;
+      const fields = rows.map(({ body, clues: _, ...row }) => ({
+        ...row,
+        start: (end += body.length) - body.length + 1,
+        length: body.length,
+      }));
+      const bodies = Buffer.concat(rows.map(({ body }) => body));
       const stored = await tx.$queryRaw<Stored[]>`
         INSERT INTO "PaymentEvent" AS e (id, "accountId", "connectionId", "deliveryId", "providerEventId", type,
-          "subjectId", "emailKey", outcome, deliveries, body, "receivedAt", "lastReceivedAt")
+          "subjectId", "emailKey", outcome, deliveries, "erasedAt", body, "receivedAt", "lastReceivedAt")
         SELECT id, "accountId", "connectionId", "deliveryId", "providerEventId", type,
-          "subjectId", "emailKey", outcome, deliveries, substring(${bodies}::bytea FROM start FOR length), ${now}, ${now}
+          "subjectId", "emailKey", outcome, deliveries, "erasedAt",
+          substring(${bodies}::bytea FROM start FOR length), ${now}, ${now}
         FROM json_to_recordset(${JSON.stringify(fields)}::json) AS arrived(id text, "accountId" text, "connectionId" text,
           "deliveryId" text, "providerEventId" text, type text, "subjectId" text, "emailKey" text, outcome "EventOutcome",
-          deliveries int, start int, length int)
+          deliveries int, "erasedAt" timestamptz, start int, length int)
         ON CONFLICT ("connectionId", "deliveryId") DO UPDATE
           SET deliveries = e.deliveries + EXCLUDED.deliveries, "lastReceivedAt" = EXCLUDED."lastReceivedAt"
         RETURNING id, "accountId", "connectionId", "deliveryId", outcome`;
@@ -118,5 +135,19 @@ export class PaymentEvents {
       const ids = new Map(stored.map((row) => [identityOf(row), row.id]));
       return arrivals.map((arrival) => ids.get(identityOf(arrival)));
     });
+  }
+
+  private async ofErasedBuyers(tx: Transaction, arrivals: Arrival[]): Promise<Set<string>> {
+    const ids = new Set<string>();
+    for (const accountId of [...new Set(arrivals.map((arrival) => arrival.accountId))].toSorted()) {
+      const own = arrivals.filter((arrival) => arrival.accountId === accountId);
+      const erased = await this.erasures.times(
+        tx,
+        accountId,
+        own.flatMap(({ clues }) => clues),
+      );
+      for (const { id, clues } of own) if (clues.some((clue) => erased.has(clue))) ids.add(id);
+    }
+    return ids;
   }
 }

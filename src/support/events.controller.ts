@@ -13,7 +13,9 @@ import { Answers } from '../platform/http/route.js';
 import { Search, type SearchQuery, searchQuery } from './search.js';
 import { eventView, type EventView, viewEvent } from './views.js';
 
-const detailView = eventView.extend({ body: z.string().describe('As it was received.') });
+const detailView = eventView.extend({
+  body: z.string().nullable().describe('As it was received. Null once erased.'),
+});
 
 @ApiTags('Support')
 @ApiBearerAuth()
@@ -42,7 +44,7 @@ export class EventsController {
   @Answers(200, "Read an event, by our id or the provider's, with its body", detailView)
   async read(@Caller() staff: Staff, @Param('id') id: string): Promise<z.output<typeof detailView>> {
     const event = await this.find(staff, id);
-    return { ...viewEvent(event), body: (await this.events.body(event)).toString() };
+    return { ...viewEvent(event), body: (await this.events.body(event))?.toString() ?? null };
   }
 
   @Post(':id/replay')

@@ -141,9 +141,10 @@ function licenseTroubles(license: Facts['licenses'][number], { canMail, isLive }
 }
 
 function keyTroubles(
-  { product, email, keySentAt, lastKeyEmail: last }: Facts['licenses'][number],
+  { product, email, keySentAt, erasedAt, lastKeyEmail: last }: Facts['licenses'][number],
   canMail: boolean,
 ): Omit<Trouble, 'subjectId'>[] {
+  if (erasedAt) return [];
   if (last?.status === 'refused')
     return [
       {

@@ -41,6 +41,9 @@ export const licenseView = publicLicenseView
       .boolean()
       .describe('The key was imported, issued in bulk or backfilled, and not mailed by itself.'),
     createdAt: timeField,
+    erasedAt: timeField
+      .nullable()
+      .describe("When its owner's data was erased, until staff give it an owner again."),
   })
   .meta({ id: 'License' });
 export type LicenseView = z.output<typeof licenseView>;
@@ -69,6 +72,7 @@ export function viewLicense(license: LicenseRow, now: Date): LicenseView {
     keySentAt: iso(license.keys[0]?.sentAt ?? null),
     keyHandedOver: license.keys[0]?.handedOver ?? false,
     createdAt: iso(license.createdAt),
+    erasedAt: iso(license.erasedAt),
   };
 }
 
@@ -161,6 +165,7 @@ export const orderView = z
     beforeStartDate: z.boolean().describe('Recorded, and not issued until it is backfilled.'),
     placedAt: timeField.nullable(),
     syncedAt: timeField.nullable(),
+    erasedAt: timeField.nullable().describe("When its buyer's data was erased."),
   })
   .meta({ id: 'Order' });
 export type OrderView = z.output<typeof orderView>;
@@ -184,6 +189,7 @@ export function viewOrder(
     beforeStartDate: snapshot !== null && !order.issuable && !order.followed,
     placedAt: iso(snapshot?.placedAt ?? null),
     syncedAt: iso(order.syncedAt),
+    erasedAt: iso(order.erasedAt),
   };
 }
 

@@ -28,7 +28,7 @@ export const keyNotSent: FindingCheck<UnsentKey> = {
         WHERE d."accountId" = ${accountId} AND d.status = 'refused'
       )
       AND (k."sentAt" IS NULL OR mail.status = 'refused')
-      AND l.status IN ('active', 'past_due')
+      AND l.status IN ('active', 'past_due') AND l."erasedAt" IS NULL
       AND NOT (l."testMode" AND EXISTS (SELECT FROM "Connection" WHERE "accountId" = l."accountId" AND livemode))
       AND (mail.status IS DISTINCT FROM 'pending' OR mail.answer IS NOT NULL
         OR GREATEST(k."createdAt", l."firstUsableAt") < ${minutesFrom(now, -MINUTES_TO_SEND)})`,

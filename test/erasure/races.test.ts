@@ -1,0 +1,86 @@
+import { onRealServers } from '../harness/backend.js';
+import { useShop } from '../harness/shop.js';
+import { until } from '../harness/until.js';
+import { newPerson, tracesOf } from './traces.js';
+
+(onRealServers ? describe : describe.skip)('on PostgreSQL', () => {
+  const shop = useShop();
+  const erase = (email: string) => shop.api.post('/v1/erasures', { email });
+
+  /** Stops every transaction at its first write to a table, until the returned function is called. */
+  async function block(table: string) {
+    const client = await shop.database.postgres.pool.connect();
+    await client.query(`BEGIN; LOCK TABLE "${table}" IN SHARE MODE`);
+    return async () => {
+      await client.query('COMMIT');
+      client.release();
+    };
+  }
+
+  function untilWaiting(count: number) {
+    return until(async () => {
+      const { rows } = await shop.database.postgres.pool.query(
+        `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`,
+      );
+      return rows.length >= count;
+    });
+  }
+
+  const completion = ({ events }: { events: typeof shop.stripe.events }) =>
+    events.filter(({ type }) => type === 'checkout.session.completed');
+
+  test('a first sync that fetched before the erasure, and applies after it, stores nobody', async () => {
+    const { mark, email, contact } = newPerson();
+    const sale = shop.stripe.checkout({ price: (await shop.offer({ interval: 'month' })).price, ...contact });
+    let release: (() => void) | undefined;
+    shop.stripe.beforeReply = ({ path }) =>
+      path === `/v1/subscriptions/${sale.orderId}` && !release
+        ? new Promise<void>((resolve) => (release = resolve))
+        : undefined;
+    await shop.send(completion(sale));
+    await until(() => release);
+
+    await erase(email);
+    release!();
+    await shop.settle();
+
+    expect(await shop.api.list('/v1/licenses', { orderId: sale.orderId })).toMatchObject([
+      { status: 'active' },
+    ]);
+    expect(await tracesOf(shop, mark)).toEqual([]);
+  });
+
+  test('an erasure waits for a sync that has written the buyer and not yet committed', async () => {
+    const { mark, email, contact } = newPerson();
+    const sale = shop.stripe.checkout({ price: (await shop.offer()).price, ...contact });
+    const release = await block('Sync');
+    await shop.send(completion(sale));
+    await untilWaiting(1);
+
+    const erasure = erase(email);
+    await untilWaiting(2);
+    await release();
+
+    expect((await erasure).erased).toMatchObject({ licenses: 1, orders: 1 });
+    await shop.settle();
+    expect(await tracesOf(shop, mark)).toEqual([]);
+  });
+
+  test('a webhook and a sync that arrive in the middle of an erasure store nobody', async () => {
+    const { mark, email, contact } = newPerson();
+    const sale = await shop.buy(await shop.offer({ interval: 'month' }), contact);
+    const release = await block('Erasure');
+    const erasure = erase(email);
+    await untilWaiting(1);
+
+    const unused = { ...shop.stripe.copyEvent(completion(sale)[0]!), type: 'checkout.session.expired' };
+    const webhook = shop.send([unused as any]);
+    await shop.api.post(`/v1/orders/${sale.orderId}/sync`);
+    await untilWaiting(3);
+    await release();
+    await Promise.all([erasure, webhook]);
+    await shop.settle();
+
+    expect(await tracesOf(shop, mark)).toEqual([]);
+  });
+});
