@@ -22,7 +22,7 @@ export interface Machine {
 export type LicenseRef = Pick<License, 'id' | 'accountId'>;
 
 /** A license with no limit on seats still lists its machines, up to this many. */
-const MOST_LISTED = 1000;
+export const MOST_LISTED = 1000;
 const CHURN = { days: 30, atLeast: 10, perSeat: 3 };
 
 /** Gives out and takes back seats. The license's row lock makes counting and taking one step. */

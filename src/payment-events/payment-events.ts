@@ -13,7 +13,6 @@ import { newId } from '../platform/ids.js';
 import { emailKey } from '../platform/text.js';
 import { Backlog } from '../platform/work/backlog.js';
 import type { IncomingEvent } from '../providers/provider.js';
-import { relatedIdOf } from '../providers/stripe/related-id.js';
 
 type Arrival = Omit<PaymentEvent, 'deliveries' | 'orderIds' | 'receivedAt' | 'lastReceivedAt'> & {
   /** The address and the ids by which it could be an erased buyer's. */
@@ -50,12 +49,11 @@ export class PaymentEvents {
     bytes: Buffer,
   ): Promise<{ id: string; duplicate: boolean }> {
     const { id: connectionId, accountId } = connection;
-    const { deliveryId, eventId: providerEventId, type, subjectId } = event;
+    const { deliveryId, eventId: providerEventId, type, subjectId, relatedId } = event;
     const id = newId('whk');
     const body = (await this.accounts.secrets(accountId)).eventBodies.sealBytes(bytes, id);
     const wrongMode = event.livemode !== null && event.livemode !== connection.livemode;
     const outcome = subjectId === null ? 'unused' : wrongMode ? 'wrong_mode' : 'received';
-    const relatedId = relatedIdOf(bytes);
     const address = emailKey(event.email);
     const storedId = await this.writer.ask({
       id,

@@ -11,6 +11,8 @@ export interface IncomingEvent {
   type: string;
   /** The object it is about; null when we have no use for the event. */
   subjectId: string | null;
+  /** The id that best ties it to a buyer's orders, whatever its type, so that an erasure can find it. */
+  relatedId: string | null;
   livemode: boolean | null;
   email: string | null;
 }

@@ -45,6 +45,7 @@ const STAFF_ROUTES = {
     'GET /v1/licenses',
     'GET /v1/licenses/{id}',
     'GET /v1/licenses/{id}/machines',
+    'GET /v1/licenses/{id}/uses',
     'GET /v1/orders',
     'GET /v1/orders/{id}',
     'GET /v1/orders/{id}/trace',
@@ -53,6 +54,7 @@ const STAFF_ROUTES = {
     'GET /v1/plans/{id}',
     'GET /v1/products',
     'GET /v1/products/{id}',
+    'GET /v1/products/{id}/compat',
     'GET /v1/reconciliations',
     'GET /v1/reconciliations/{id}',
     'GET /v1/reconciliations/{id}/differences',
@@ -69,6 +71,7 @@ const STAFF_ROUTES = {
     'POST /v1/licenses/{id}/resend',
     'POST /v1/licenses/{id}/reveal',
     'POST /v1/licenses/{id}/suspend',
+    'PUT /v1/licenses/{id}/uses',
     'DELETE /v1/licenses/{id}/machines/{machineId}',
     'POST /v1/orders/{id}/attach',
     'POST /v1/orders/{id}/sync',
@@ -76,6 +79,10 @@ const STAFF_ROUTES = {
     'POST /v1/work/{id}/retry',
   ],
   owner: [
+    'GET /v1/backfills',
+    'POST /v1/backfills',
+    'GET /v1/backfills/{id}',
+    'POST /v1/backfills/{id}/confirm',
     'GET /v1/batches',
     'POST /v1/batches',
     'GET /v1/batches/{id}',
@@ -83,7 +90,14 @@ const STAFF_ROUTES = {
     'GET /v1/connections/stripe',
     'PUT /v1/connections/stripe',
     'GET /v1/doctor',
+    'POST /v1/erasures',
     'GET /v1/events/{id}',
+    'GET /v1/exports/activations',
+    'GET /v1/exports/licenses',
+    'GET /v1/imports',
+    'POST /v1/imports',
+    'GET /v1/imports/{id}',
+    'POST /v1/imports/lemonsqueezy',
     'POST /v1/licenses',
     'POST /v1/licenses/{id}/keep',
     'POST /v1/licenses/{id}/revoke',
@@ -98,6 +112,9 @@ const STAFF_ROUTES = {
     'POST /v1/products',
     'PATCH /v1/products/{id}',
     'DELETE /v1/products/{id}',
+    'PUT /v1/products/{id}/compat/gumroad',
+    'PUT /v1/products/{id}/compat/lemonsqueezy',
+    'DELETE /v1/products/{id}/compat/{service}',
     'POST /v1/products/{id}/signing-keys',
     'DELETE /v1/products/{id}/signing-keys/{keyId}',
     'GET /v1/settings',
@@ -284,6 +301,10 @@ describe('bad input on every route', () => {
     buyer = await Visitor.buyer(shop, (await shop.buy(await shop.offer())).email);
   });
 
+  /** The upload takes CSV and has limits of its own, which the tests of imports cover. */
+  const jsonRoutes = () =>
+    routes.filter(({ name, method }) => method !== 'GET' && name !== 'POST /v1/imports');
+
   /** As the operator and a buyer at once, so that every route lets it in. */
   const call = (method: string, path: string, body?: unknown, headers = {}) =>
     shop.api.call(method, path, body, { ...buyer.headers, ...headers });
@@ -294,7 +315,7 @@ describe('bad input on every route', () => {
     ['bytes that are not text', Buffer.from([0xff, 0xfe, 0x00, 0x80]), [400, 404]],
     ['over the limit', JSON.stringify({ name: 'x'.repeat(4 * 1024 * 1024) }), [413]],
   ])('a body that is %s gets a problem', async (_, body, statuses) => {
-    for (const { name, method, path } of routes.filter((route) => route.method !== 'GET'))
+    for (const { name, method, path } of jsonRoutes())
       expectProblem(name, await call(method, filled(path), body), statuses);
   });
 
@@ -307,7 +328,9 @@ describe('bad input on every route', () => {
   ])('%s as the body or as any field gets a 400', async (_, value) => {
     const { productId, planId } = await shop.offer();
     const good: Record<string, string> = { productId, planId, name: 'a', key: 'a', email: 'a@example.com' };
-    for (const { name, method, path, operation } of routes.filter((route) => route.operation.requestBody)) {
+    for (const { name, method, path, operation } of jsonRoutes().filter(
+      (route) => route.operation.requestBody,
+    )) {
       const { properties = {}, required = [] } = bodySchema(operation);
       const others = required.map((field: string) => `"${field}":"${good[field] ?? 'a'}",`).join('');
       // A machine's name is cleaned and not refused, which the tests of seats check.
@@ -335,7 +358,7 @@ describe('bad input on every route', () => {
   test.each(['text/xml', 'multipart/form-data', 'nonsense', ';', ''])(
     'XML sent as "%s" gets a problem',
     async (type) => {
-      for (const { name, method, path } of routes.filter((route) => route.method !== 'GET')) {
+      for (const { name, method, path } of jsonRoutes()) {
         const answer = await call(method, filled(path), '<a/>', { 'content-type': type });
         expectProblem(name, answer, [400, 404, 415]);
       }

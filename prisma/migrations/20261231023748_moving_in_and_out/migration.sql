@@ -147,3 +147,7 @@ ALTER TABLE "UseCount" ADD CONSTRAINT "UseCount_licenseId_fkey" FOREIGN KEY ("li
 
 -- AddForeignKey
 ALTER TABLE "Erasure" ADD CONSTRAINT "Erasure_accountId_fkey" FOREIGN KEY ("accountId") REFERENCES "Account"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- What an erasure looks for.
+CREATE INDEX "Delivery_recipient" ON "Delivery"(lower("to"));
+CREATE INDEX "Delivery_alerts" ON "Delivery"("accountId") WHERE "kind" = 'findings';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { MOST_LISTED } from '../../activations/activations.js';
 import { Clock } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
 import { type Address, Validator } from '../../validation/validator.js';
@@ -19,9 +20,6 @@ import {
 import type { Question } from './requests.js';
 
 type Found = Purchase<'lemonsqueezy'> | undefined;
-
-/** A license with no limit on seats records this many machines, and admits the rest unrecorded. */
-const MOST_LISTED = 1000;
 
 /** Lemon Squeezy's three calls, put to the validator. An instance is a machine whose fingerprint is its id. */
 @Injectable()

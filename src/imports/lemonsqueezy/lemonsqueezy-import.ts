@@ -162,7 +162,9 @@ export class LemonSqueezyImport {
     variants: VariantMap,
   ): Promise<Prisma.ImportUpdateInput> {
     const errors: RowError[] = [];
-    const rows = facts.map((each) => orNoted(errors, each.key.id, () => rowOf(each, variants)));
+    const rows = facts.map((each) =>
+      orNoted(errors, each.key.id, () => rowOf(each, variants, this.clock.now().getTime())),
+    );
     await this.staging.addRows(
       tx,
       run,

@@ -1,4 +1,5 @@
 import type { ImportedRecord } from '../../licenses/rules/imported.js';
+import { DAY } from '../../platform/clock.js';
 import { storable } from '../../platform/text.js';
 import { emailCell, keyCell, nameCell } from '../csv/cells.js';
 import { BadRow, type LicenseRow } from '../rows.js';
@@ -19,6 +20,7 @@ export interface KeyFacts {
 export function rowOf(
   { key, item, subscription, instances }: KeyFacts,
   variants: VariantMap,
+  now: number,
 ): LicenseRow | null {
   // A subscriber can have changed variant since the order.
   const { variant_id: variantId, variant_name: variantName } = subscription ?? item;
@@ -53,7 +55,7 @@ export function rowOf(
       hold: key.disabled || key.status === 'disabled' ? 'suspended' : null,
       purchasedAt: key.created_at,
       seats: key.activation_limit || null,
-      ...termOf(key, subscription),
+      ...termOf(key, subscription, now),
       origin: {
         service: 'lemonsqueezy',
         licenseKeyId: key.id,
@@ -74,9 +76,13 @@ export function rowOf(
 function termOf(
   { expires_at: expiresAt = null }: KeyFacts['key'],
   subscription: KeyFacts['subscription'],
+  now: number,
 ): Pick<ImportedRecord, 'subscription' | 'expiresAt'> {
   if (!subscription) return { subscription: null, expiresAt };
   const { status, renews_at: renewsAt, ends_at: endsAt } = subscription;
+  // Its key works there for as long as billing is paused, however long ago it would have renewed.
+  if (status === 'paused')
+    return { subscription: 'renewing', expiresAt: Math.max(renewsAt ?? 0, Math.ceil(now / DAY) * DAY) };
   return status === 'cancelled' || status === 'expired'
     ? { subscription: 'ending', expiresAt: endsAt ?? expiresAt ?? renewsAt ?? null }
     : { subscription: 'renewing', expiresAt: renewsAt ?? expiresAt };

@@ -31,6 +31,8 @@ const envelope = z.object({
     z.object({
       object: z.object({
         id: maybe(z.string()),
+        customer: maybe(z.string()),
+        payment_intent: maybe(z.string()),
         customer_details: contact,
         billing_details: contact,
         customer_email: maybe(z.string()),
@@ -58,6 +60,7 @@ export function readWebhook(
     eventId,
     type,
     subjectId: subjectOf(type) ? text(event.related_object?.id ?? object?.id) : null,
+    relatedId: text(object?.customer ?? object?.payment_intent ?? object?.id),
     livemode: event.livemode ?? null,
     email: text(
       object?.customer_details?.email ??
