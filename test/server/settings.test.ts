@@ -9,6 +9,7 @@ const BAD = {
   DATABASE_URL: 'postgresql://user:hunter2#@127.0.0.1/keyonce',
   REDIS_URL: 'redis://:hunter2%@127.0.0.1',
   MASTER_KEY: 'hunter2',
+  FALLBACK_MASTER_KEY: 'hunter2',
   ADMIN_TOKEN: 'hunter2',
   STRIPE_SECRET_KEY: 'pk_test_hunter2',
   STRIPE_WEBHOOK_SECRET: 'hunter2',

@@ -17,6 +17,7 @@ export class Config {
   readonly databaseUrl?: string;
   readonly redisUrl?: string;
   readonly masterKey?: Buffer;
+  readonly fallbackMasterKey?: Buffer;
   readonly adminToken?: string;
   readonly stripe?: { secretKey: string; webhookSecret: string; livemode: boolean };
   readonly stripeApiBase?: URL;
@@ -35,6 +36,7 @@ export class Config {
     this.databaseUrl = settings.DATABASE_URL;
     this.redisUrl = settings.REDIS_URL;
     this.masterKey = settings.MASTER_KEY;
+    this.fallbackMasterKey = settings.FALLBACK_MASTER_KEY;
     this.adminToken = settings.ADMIN_TOKEN;
     this.stripeApiBase = settings.STRIPE_API_BASE;
     this.lemonSqueezyApiBase = settings.LEMONSQUEEZY_API_BASE;

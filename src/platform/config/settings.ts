@@ -27,6 +27,15 @@ function decodes(text: string): boolean {
 const ENCODE = 'Percent-encode any of : / ? # @ % in the password.';
 const toUrl = (value: string): URL => new URL(value);
 
+export const MASTER_KEY_FORM = /^[\w+/-]{43}=?$/;
+
+function masterKeyField(advice: string): z.ZodType<Buffer, string> {
+  return z
+    .string()
+    .regex(MASTER_KEY_FORM, `should be 32 bytes in base64. ${advice}`)
+    .transform((value) => Buffer.from(value, 'base64'));
+}
+
 const proxyField = z
   .union([z.enum(['loopback', 'uniquelocal']), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])
   .refine((proxy) => !proxy.endsWith('/0'));
@@ -67,11 +76,8 @@ const variables = z.object({
     `should look like postgresql://user:password@host:5432/keyonce. ${ENCODE}`,
   ).optional(),
   REDIS_URL: url(['redis:', 'rediss:'], `should look like redis://:password@host:6379. ${ENCODE}`).optional(),
-  MASTER_KEY: z
-    .string()
-    .regex(/^[\w+/-]{43}=?$/, 'should be 32 bytes in base64. Make one with: openssl rand -base64 32')
-    .transform((value) => Buffer.from(value, 'base64'))
-    .optional(),
+  MASTER_KEY: masterKeyField('Make one with: openssl rand -base64 32').optional(),
+  FALLBACK_MASTER_KEY: masterKeyField('It is the second key of a rotation.').optional(),
   ADMIN_TOKEN: z
     .string()
     .regex(
@@ -111,7 +117,11 @@ const variables = z.object({
 export type Settings = z.output<typeof variables>;
 
 const NEEDS: [needed: keyof Settings, by: keyof Settings, advice: string][] = [
-  ['MASTER_KEY', 'DATABASE_URL', 'Make one with: openssl rand -base64 32'],
+  [
+    'MASTER_KEY',
+    'DATABASE_URL',
+    'To bring data along, use the key that it has, such as the text of master.key. Otherwise make one with: openssl rand -base64 32',
+  ],
   ['STRIPE_WEBHOOK_SECRET', 'STRIPE_SECRET_KEY', "Copy it from the endpoint's page in Stripe."],
   ['STRIPE_SECRET_KEY', 'STRIPE_WEBHOOK_SECRET', 'Copy it from the API keys page in Stripe.'],
   ['MAIL_FROM', 'SMTP_URL', 'It is the address that keys are sent from.'],

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import type pg from 'pg';
 import { failureReason } from '../failure-reason.js';
 import { StartError } from '../start-error.js';
+import { inTransaction } from './in-transaction.js';
 
 export interface Migration {
   name: string;
@@ -39,23 +40,17 @@ export async function readMigrations(folder: string = MIGRATIONS_FOLDER): Promis
   );
 }
 
-/** Applies those not yet applied. Nodes that start together take turns. `setting` names the database in errors. */
-export async function applyMigrations(
+/** The setting that names a database in errors. */
+export type DatabaseSetting = 'DATABASE_URL' | 'DATA_DIR';
+
+/** Applies those not yet applied. */
+export function applyMigrations(
   client: pg.ClientBase,
   migrations: Migration[],
-  setting: 'DATABASE_URL' | 'DATA_DIR',
+  setting: DatabaseSetting,
 ): Promise<void> {
-  await client.query('SELECT pg_advisory_lock($1)', [PRISMA_ADVISORY_LOCK]);
-  try {
-    await client.query(CREATE_LEDGER);
-    const applied = await appliedNames(client);
-    const unknown = applied.find((name) => !migrations.some((migration) => migration.name === name));
-    if (unknown !== undefined) {
-      throw new StartError(
-        `The database at ${setting} has the migration ${unknown}, which this version of Keyonce does not know. ` +
-          `Upgrade Keyonce, or point ${setting} at another database.`,
-      );
-    }
+  return withSchemaLock(client, async () => {
+    const applied = await checkLedger(client, migrations, setting);
     for (const migration of migrations) {
       if (applied.includes(migration.name)) continue;
       await applyOne(client, migration).catch((error: unknown) => {
@@ -64,31 +59,54 @@ export async function applyMigrations(
         );
       });
     }
+  });
+}
+
+/** Nodes that start together take turns, and one that starts during a restore waits for it. It can be nested. */
+export async function withSchemaLock(client: pg.ClientBase, run: () => Promise<void>): Promise<void> {
+  await client.query('SELECT pg_advisory_lock($1)', [PRISMA_ADVISORY_LOCK]);
+  try {
+    await run();
   } finally {
     // This fails only on a lost connection, which has freed the lock already.
     await client.query('SELECT pg_advisory_unlock($1)', [PRISMA_ADVISORY_LOCK]).catch(() => undefined);
   }
 }
 
-async function appliedNames(client: pg.ClientBase): Promise<string[]> {
+/** The names of the migrations applied so far. Refuses a database that a newer program has migrated. */
+export async function checkLedger(
+  client: pg.ClientBase,
+  migrations: Migration[],
+  setting: DatabaseSetting,
+): Promise<string[]> {
+  await client.query(CREATE_LEDGER);
+  const applied = await appliedNames(client);
+  const unknown = firstUnknown(applied, migrations);
+  if (unknown === undefined) return applied;
+  throw new StartError(
+    `The database at ${setting} has the migration ${unknown}, which this version of Keyonce does not know. ` +
+      `Upgrade Keyonce, or point ${setting} at another database.`,
+  );
+}
+
+export function firstUnknown(names: string[], migrations: Migration[]): string | undefined {
+  return names.find((name) => !migrations.some((migration) => migration.name === name));
+}
+
+export async function appliedNames(client: pg.ClientBase): Promise<string[]> {
   const { rows } = await client.query<{ migration_name: string }>(
-    'SELECT migration_name FROM _prisma_migrations WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL',
+    'SELECT migration_name FROM _prisma_migrations WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL ORDER BY 1',
   );
   return rows.map((row) => row.migration_name);
 }
 
-async function applyOne(client: pg.ClientBase, { name, sql }: Migration): Promise<void> {
-  await client.query('BEGIN');
-  try {
+function applyOne(client: pg.ClientBase, { name, sql }: Migration): Promise<void> {
+  return inTransaction(client, async () => {
     await client.query(sql);
     await client.query(
       `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
        VALUES ($1, $2, $3, clock_timestamp(), 1)`,
       [randomUUID(), createHash('sha256').update(sql).digest('hex'), name],
     );
-    await client.query('COMMIT');
-  } catch (error) {
-    await client.query('ROLLBACK');
-    throw error;
-  }
+  });
 }

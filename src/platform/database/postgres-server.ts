@@ -2,15 +2,14 @@ import type { Socket } from 'node:net';
 import pg from 'pg';
 import { failureReason } from '../failure-reason.js';
 import { StartError } from '../start-error.js';
-import { applyMigrations, readMigrations } from './migrations.js';
-import type { PoolSource } from './postgres.js';
+import type { Migrate, PoolSource } from './postgres.js';
 
 /** Each BullMQ lane holds one connection for LISTEN, so this must stay well above the number of lanes. */
 const POOL_SIZE = 20;
 const CONNECT_TIMEOUT_MS = 5_000;
 const SILENCE_TIMEOUT_MS = 20_000;
 
-export async function connectToServer(databaseUrl: string): Promise<PoolSource> {
+export async function connectToServer(databaseUrl: string, migrate: Migrate): Promise<PoolSource> {
   const config: pg.ClientConfig = {
     connectionString: databaseUrl,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
@@ -18,7 +17,7 @@ export async function connectToServer(databaseUrl: string): Promise<PoolSource> 
     keepAliveInitialDelayMillis: 10_000,
     fallback_application_name: 'keyonce',
   };
-  await migrate(config);
+  await migrateAlone(config, migrate);
 
   const sockets = new Set<Socket>();
   async function prepareSession(client: pg.ClientBase, schema: string): Promise<void> {
@@ -46,15 +45,14 @@ export async function connectToServer(databaseUrl: string): Promise<PoolSource> 
 }
 
 /** On a connection of its own, because a migration may rightly be silent for a long time. */
-async function migrate(config: pg.ClientConfig): Promise<void> {
-  const migrations = await readMigrations();
+async function migrateAlone(config: pg.ClientConfig, migrate: Migrate): Promise<void> {
   let client: pg.Client | undefined;
   try {
     client = new pg.Client(config);
     client.on('error', () => undefined); // The query in progress rejects too.
     await client.connect();
     await configureSession(client, 'public');
-    await applyMigrations(client, migrations, 'DATABASE_URL');
+    await migrate(client);
   } catch (error) {
     if (error instanceof StartError) throw error;
     throw new StartError(

@@ -1,6 +1,7 @@
 import type pg from 'pg';
 import { withDeadline } from '../deadline.js';
 import { failureReason } from '../failure-reason.js';
+import { applyMigrations, readMigrations } from './migrations.js';
 import { connectToServer } from './postgres-server.js';
 
 export interface Postgres {
@@ -19,7 +20,11 @@ export interface PostgresOptions {
   dataDir: string;
   /** Hears of failures that no query is waiting on, such as a dropped idle connection. */
   onError: (error: Error) => void;
+  /** Runs first on the connection that migrates, which has no time limit. */
+  beforeMigrating?: (client: pg.ClientBase) => Promise<void>;
 }
+
+export type Migrate = (client: pg.ClientBase) => Promise<void>;
 
 /** A migrated database, on a server or embedded. */
 export interface PoolSource {
@@ -64,9 +69,19 @@ export async function openPostgres(options: PostgresOptions): Promise<Postgres> 
   };
 }
 
-async function openSource({ databaseUrl, dataDir, onError }: PostgresOptions): Promise<PoolSource> {
-  if (databaseUrl) return connectToServer(databaseUrl);
+async function openSource({
+  databaseUrl,
+  dataDir,
+  onError,
+  beforeMigrating,
+}: PostgresOptions): Promise<PoolSource> {
+  const migrations = await readMigrations();
+  const migrate: Migrate = async (client) => {
+    await beforeMigrating?.(client);
+    await applyMigrations(client, migrations, databaseUrl ? 'DATABASE_URL' : 'DATA_DIR');
+  };
+  if (databaseUrl) return connectToServer(databaseUrl, migrate);
   // Loaded on demand, so that those with a server never load PGlite.
   const { openEmbedded } = await import('./embedded/embedded-postgres.js');
-  return openEmbedded(dataDir, onError);
+  return openEmbedded(dataDir, migrate, onError);
 }

@@ -1,8 +1,9 @@
-import { closeSync, existsSync, fsyncSync, openSync } from 'node:fs';
+import { existsSync, fsyncSync } from 'node:fs';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Extension, PGlite } from '@electric-sql/pglite';
 import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm';
+import { flush, flushFolder } from '../../flush.js';
 
 /** The part of Emscripten's bridge to Node's file system that we touch. */
 interface NodeFileSystem {
@@ -61,18 +62,4 @@ async function flushTree(folder: string): Promise<void> {
     else flush(path, 'r+');
   }
   flushFolder(folder);
-}
-
-function flushFolder(folder: string): void {
-  // Windows cannot flush a folder.
-  if (process.platform !== 'win32') flush(folder, 'r');
-}
-
-function flush(path: string, mode: 'r' | 'r+'): void {
-  const descriptor = openSync(path, mode);
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
 }

@@ -4,8 +4,7 @@ import type { PGlite } from '@electric-sql/pglite';
 import type pg from 'pg';
 import { failureReason } from '../../failure-reason.js';
 import { StartError } from '../../start-error.js';
-import { applyMigrations, readMigrations } from '../migrations.js';
-import type { PoolSource } from '../postgres.js';
+import type { Migrate, PoolSource } from '../postgres.js';
 import { openDurablePglite } from './durable-pglite.js';
 import { type FolderLock, lockFolder } from './folder-lock.js';
 import { createSessionPool } from './session-socket.js';
@@ -13,7 +12,11 @@ import { SharedSession } from './shared-session.js';
 
 const UPKEEP_INTERVAL_MS = 10 * 60_000;
 
-export async function openEmbedded(dataDir: string, onError: (error: Error) => void): Promise<PoolSource> {
+export async function openEmbedded(
+  dataDir: string,
+  migrate: Migrate,
+  onError: (error: Error) => void,
+): Promise<PoolSource> {
   const folder = resolve(dataDir);
   const lock = await claimFolder(folder);
   const pglite = await startCluster(folder).catch(async (error: unknown) => {
@@ -36,7 +39,8 @@ export async function openEmbedded(dataDir: string, onError: (error: Error) => v
   }
 
   try {
-    await migrate(ownPool);
+    const client = await ownPool.connect();
+    await migrate(client).finally(() => client.release());
   } catch (error) {
     await close();
     throw error;
@@ -70,15 +74,6 @@ async function startCluster(folder: string): Promise<PGlite> {
       `The embedded database in DATA_DIR (${folder}) did not start: ${failureReason(error)}. ` +
         'Check its permissions and the free disk space, or restore it from a backup.',
     );
-  }
-}
-
-async function migrate(pool: pg.Pool): Promise<void> {
-  const client = await pool.connect();
-  try {
-    await applyMigrations(client, await readMigrations(), 'DATA_DIR');
-  } finally {
-    client.release();
   }
 }
 

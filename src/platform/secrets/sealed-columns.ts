@@ -1,0 +1,20 @@
+import type pg from 'pg';
+
+/** Every column sealed under the master key, each with its row's `id` as the owner. A test finds one that is missing. */
+export const SEALED_COLUMNS = [
+  { table: 'Account', column: 'secret' },
+  { table: 'Connection', column: 'credentials' },
+  { table: 'SigningKey', column: 'privateKey' },
+  { table: 'LicenseKey', column: 'ciphertext' },
+] as const;
+
+export type SealedColumn = (typeof SEALED_COLUMNS)[number];
+
+/** The versions of the master keys that the data needs: none before the first start, two midway through a rotation. */
+export async function versionsInUse(client: Pick<pg.Pool, 'query'>): Promise<string[]> {
+  const selects = SEALED_COLUMNS.map(
+    ({ table, column }) => `SELECT DISTINCT split_part("${column}", '.', 1) AS version FROM "${table}"`,
+  );
+  const { rows } = await client.query<{ version: string }>({ text: `${selects.join(' UNION ')} ORDER BY 1` });
+  return rows.map((row) => row.version);
+}
