@@ -466,6 +466,27 @@ const MARKUP = '<img src=x onerror=alert(1)>';
       await until(() => shop.keysOf(email).length === 1);
     }, 120_000);
 
+    test('an owner sees what an erasure takes before confirming it, and the key goes on working', async () => {
+      const { email, verdict } = await shop.buy(offer, { name: 'Example Buyer' });
+      const owner = await staff('owner');
+      await owner.search(email);
+      await owner.press('Erase this buyer');
+      await owner.see(/^\d+ stored webhooks$/);
+      await owner.inspect();
+      await owner.answer();
+      await owner.page.getByRole('checkbox').and(owner.page.locator(':focus:invalid')).waitFor();
+      expect(await shop.licensesOf(email)).toHaveLength(1);
+
+      await owner.page.getByLabel('cannot be undone').check();
+      await owner.answer();
+      await owner.see(/^Erased$/);
+      await owner.inspect();
+      expect(await owner.page.locator('main').textContent()).not.toMatch(
+        new RegExp(`${email}|Example Buyer`),
+      );
+      expect((await verdict()).code).toBe('valid');
+    });
+
     test('every screen is accessible and fits a phone', async () => {
       const { licenseId } = await shop.buy(offer);
       const owner = await staff('owner');

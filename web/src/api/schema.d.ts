@@ -1534,6 +1534,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/erasures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Erase a buyer's personal data for good. Their licenses keep working */
+        post: operations["ErasuresController_erase"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/findings": {
         parameters: {
             query?: never;
@@ -1895,6 +1912,11 @@ export interface components {
             keyHandedOver: boolean;
             /** Format: date-time */
             createdAt: string;
+            /**
+             * Format: date-time
+             * @description When its owner's data was erased, until staff give it an owner again.
+             */
+            erasedAt: string | null;
         };
         HistoryEntry: {
             licenseId: string;
@@ -1958,6 +1980,11 @@ export interface components {
             placedAt: string | null;
             /** Format: date-time */
             syncedAt: string | null;
+            /**
+             * Format: date-time
+             * @description When its buyer's data was erased.
+             */
+            erasedAt: string | null;
         };
         Trace: {
             orders: components["schemas"]["Order"][];
@@ -2123,6 +2150,11 @@ export interface components {
                 keyHandedOver: boolean;
                 /** Format: date-time */
                 createdAt: string;
+                /**
+                 * Format: date-time
+                 * @description When its owner's data was erased, until staff give it an owner again.
+                 */
+                erasedAt: string | null;
                 maskedKey: string;
                 machines: components["schemas"]["Machine"][];
                 /** @description The newest order that pays for it. After a trial, a renewal or a new subscription, this is not `orderId`. */
@@ -2347,6 +2379,19 @@ export interface components {
                 /** @description What the app calls in place of the service's host. */
                 baseUrl: string;
             } | null;
+        };
+        Erasure: {
+            dryRun: boolean;
+            /** @description The address, and earlier ones of the same buyer. */
+            addresses: string[];
+            /** @description These go on working, with no owner. */
+            licenseIds: string[];
+            /** @description These belong to another address, and keep that owner. */
+            keptLicenseIds: string[];
+            /** @description How many records of each kind lose something. */
+            erased: {
+                [key: string]: number;
+            };
         };
         Finding: {
             /** @description The same for as long as the cause lasts. */
@@ -4227,6 +4272,11 @@ export interface operations {
                         keyHandedOver: boolean;
                         /** Format: date-time */
                         createdAt: string;
+                        /**
+                         * Format: date-time
+                         * @description When its owner's data was erased, until staff give it an owner again.
+                         */
+                        erasedAt: string | null;
                         key: string;
                     };
                 };
@@ -4312,6 +4362,11 @@ export interface operations {
                         keyHandedOver: boolean;
                         /** Format: date-time */
                         createdAt: string;
+                        /**
+                         * Format: date-time
+                         * @description When its owner's data was erased, until staff give it an owner again.
+                         */
+                        erasedAt: string | null;
                         history: components["schemas"]["HistoryEntry"][];
                         emails: components["schemas"]["Email"][];
                     };
@@ -5128,8 +5183,8 @@ export interface operations {
                         receivedAt: string;
                         /** Format: date-time */
                         lastReceivedAt: string;
-                        /** @description As it was received. */
-                        body: string;
+                        /** @description As it was received. Null once erased. */
+                        body: string | null;
                     };
                 };
             };
@@ -6593,6 +6648,50 @@ export interface operations {
                     "application/json": {
                         uses: number;
                     };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ErasuresController_erase: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    email?: string;
+                    /** @description Stands for its owner. */
+                    licenseId?: string;
+                    /** @description Ours or the provider's. Stands for its buyer. */
+                    orderId?: string;
+                    /**
+                     * @description Counts what would go, and changes nothing.
+                     * @default false
+                     */
+                    dryRun?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Erase a buyer's personal data for good. Their licenses keep working */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
                 };
             };
             /** @description An RFC 9457 problem. */

@@ -3,6 +3,7 @@ const DEEDS: Record<string, string> = {
   'backfill.start': 'previewed a backfill of past orders',
   'batch.download': 'downloaded a batch of keys',
   'batch.issue': 'issued keys in bulk',
+  'buyer.erase': "erased a buyer's personal data",
   'compat.off': "turned another service's protocol off",
   'compat.on': "turned another service's protocol on",
   'connection.save': 'connected Stripe',

@@ -3,10 +3,11 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { answerOf, api, byId, type Schemas } from '../../api/client';
 import { pace } from '../../api/queries';
-import { Empty, Panel, Row, Screen } from '../../parts/layout';
+import { Empty, Panel, Row, Screen, Tag } from '../../parts/layout';
 import { Loaded } from '../../parts/loaded';
 import { day, facts } from '../../parts/wording';
 import { useMay } from '../roles';
+import { EraseButton, isErased } from './erase';
 import { LicensePanel } from './license-panel';
 import { SyncButton, Troubles } from './remedies';
 import { Timeline } from './timeline';
@@ -20,7 +21,18 @@ export function BuyerPage({ id }: { id: string }): ReactNode {
   });
   const { name, email } = query.data ?? {};
   return (
-    <Screen title={name ?? email ?? 'Buyer'} about={name && email}>
+    <Screen
+      title={name ?? email ?? 'Buyer'}
+      about={name && email}
+      actions={
+        query.data &&
+        (isErased(query.data) ? (
+          <Tag tone="plain">Erased</Tag>
+        ) : (
+          may('owner') && <EraseButton buyer={query.data} />
+        ))
+      }
+    >
       <Loaded query={query}>
         {(buyer) => (
           <>

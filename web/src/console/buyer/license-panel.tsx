@@ -24,6 +24,7 @@ export function LicensePanel({ license }: { license: License }): ReactNode {
         termsOf(license),
         license.extendedUntil && `Extended to ${day(license.extendedUntil)}`,
         license.updatesExtendedUntil && `Updates extended to ${day(license.updatesExtendedUntil)}`,
+        license.erasedAt && `Owner erased ${day(license.erasedAt)}`,
         license.keyHandedOver
           ? 'Key emailed only on request'
           : license.keySentAt && `Key sent ${day(license.keySentAt)}`,
@@ -39,7 +40,7 @@ export function LicensePanel({ license }: { license: License }): ReactNode {
       <Key key={license.maskedKey} license={license} />
       {may('support') && (
         <Group gap="xs">
-          {license.firstUsableAt && <ResendButton licenseId={license.id} />}
+          {license.firstUsableAt && !license.erasedAt && <ResendButton licenseId={license.id} />}
           <AskButton question={readdress} />
           <Menu
             position="bottom-start"

@@ -10,6 +10,7 @@ import { AskButton } from '../../parts/questions';
 import { day, facts } from '../../parts/wording';
 import { mapPriceQuestion } from '../catalog/map-price';
 import { type Role, useMay } from '../roles';
+import { isErased } from './erase';
 import { freeSeatQuestion, licenseQuestions, roleToAdjust } from './license-questions';
 
 type Buyer = Schemas['Buyer'];
@@ -61,6 +62,10 @@ export function ReplayButton({ eventId, ...look }: ButtonProps & { eventId: stri
 
 export function Troubles({ buyer }: { buyer: Buyer }): ReactNode {
   const may = useMay();
+  if (buyer.troubles.length === 0 && isErased(buyer))
+    return (
+      <Notice tone="plain">This buyer’s personal data was erased. That changed none of their keys.</Notice>
+    );
   if (buyer.troubles.length === 0)
     return buyer.licenses.length > 0 ? (
       <Notice tone="good">Nothing is wrong on our side. If they cannot find their key, resend it.</Notice>

@@ -64,10 +64,10 @@ export function Licenses(): ReactNode {
       {owner && <Batches />}
       <Panel title="All licenses" about="Newest first">
         <List query={licenses} empty="No licenses yet. The first paid order will appear here.">
-          {({ id, email, name, product, plan, status, createdAt }) => (
+          {({ id, email, name, product, plan, status, createdAt, erasedAt }) => (
             <Row
               key={id}
-              title={<BuyerLink id={id}>{email ?? 'No owner'}</BuyerLink>}
+              title={<BuyerLink id={id}>{email ?? (erasedAt ? 'Erased buyer' : 'No owner')}</BuyerLink>}
               about={facts(name, `${product} ${plan}`, day(createdAt))}
             >
               <Status of={status} />
