@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Keys } from '../keys/keys.js';
+import { factsOf, SOURCES } from '../licenses/license-facts.js';
 import { publicLicense } from '../licenses/license-view.js';
-import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
+import { phaseAt, readTimeline, type Timeline, timelineOf } from '../licenses/rules/timeline.js';
+import { type Cause, isUsable, type State } from '../licenses/rules/transitions.js';
 import { Clock, iso } from '../platform/clock.js';
-import { Database, type Prisma } from '../platform/database/database.js';
+import { Database, type License, type Prisma } from '../platform/database/database.js';
 
 const AT_ONCE = 500;
 
@@ -74,7 +76,9 @@ export class Exports {
       this.database.license.findMany({ ...page, include }),
     )) {
       const now = this.clock.now().getTime();
-      const timeline = readTimeline(license.timeline);
+      const timeline = license.hold
+        ? await this.withoutHold(license.id, now)
+        : readTimeline(license.timeline);
       const { cause, term, planId, plan, paidThrough, endsAt } = phaseAt(timeline, now);
       const { status, seats, expiresAt, updatesUntil } = publicLicense({ ...license, timeline }, now);
       const subscription = license.grants
@@ -82,20 +86,23 @@ export class Exports {
           order?.providerType === 'subscription' ? order.providerOrderId : subscriptionId,
         )
         .findLast(Boolean);
+      const end = expiresAt ?? iso(endsAt ?? paidThrough);
+      const recurs = term === 'subscription';
       for (const key of license.keys) {
         yield {
           key: this.keys.reveal(key),
           email: license.email ?? 'none',
-          name: license.name,
-          status: ENDS[cause] ?? status,
+          name: importable(license.name),
+          status: statusOf(status, cause, license.hold),
           hold: license.hold,
           product: license.product.name,
           plan: plans.find(({ id }) => id === planId)?.name ?? plan,
           seats: seats ?? 'unlimited',
           purchased_at: iso(license.createdAt),
-          expires_at: expiresAt ?? iso(endsAt ?? paidThrough) ?? (term === 'subscription' ? null : 'never'),
+          expires_at: end ?? (recurs ? null : 'never'),
           updates_until: updatesUntil ?? 'unlimited',
-          subscription_id: (term === 'subscription' && subscription) || null,
+          // Without the word, an import could take an end date for a subscription's.
+          subscription_id: recurs ? (subscription ?? null) : end && 'none',
           license_id: license.id,
         };
       }
@@ -112,11 +119,12 @@ export class Exports {
       this.database.license.findMany({ ...page, include }),
     )) {
       const [key] = license.keys;
-      for (const machine of key ? license.activations : []) {
+      if (!key) continue;
+      for (const machine of license.activations) {
         yield {
-          key: key ? this.keys.reveal(key) : null,
+          key: this.keys.reveal(key),
           fingerprint: machine.fingerprint,
-          name: machine.name,
+          name: importable(machine.name),
           product: license.product.name,
           air_gapped: Number(machine.airGapped),
           activated_at: iso(machine.activatedAt),
@@ -125,6 +133,12 @@ export class Exports {
         };
       }
     }
+  }
+
+  /** What lifting its hold would leave, which an import must know too. */
+  private async withoutHold(id: string, now: number): Promise<Timeline> {
+    const license = await this.database.license.findUniqueOrThrow({ where: { id }, include: SOURCES });
+    return timelineOf({ ...factsOf(license), hold: null }, now);
   }
 
   /** Keys from test purchases are left out once the seller is live, or an import would bring them back to life. */
@@ -142,4 +156,15 @@ export class Exports {
       after = rows[AT_ONCE - 1]?.id;
     }
   }
+}
+
+/** A held license never reads as active, since another service will look at this column alone. */
+function statusOf(status: State, cause: Cause, hold: License['hold']): string {
+  if (hold && isUsable(status)) return hold;
+  return hold && status === 'suspended' ? 'unpaid' : (ENDS[cause] ?? status);
+}
+
+/** An import takes the replacement character as a sign of the wrong encoding. */
+function importable(name: string | null): string | null {
+  return name && name.replaceAll('\uFFFD', '?');
 }

@@ -1,5 +1,5 @@
 import { BadRow } from '../rows.js';
-import { flagCell, keyCell, nameCell } from './cells.js';
+import { flagCell, keyCell, nameCell, refuseRounded } from './cells.js';
 import { findColumns, type Format, hasColumn } from './format.js';
 import { KEY_HEADERS } from './own-format.js';
 
@@ -10,9 +10,9 @@ const COLUMNS = {
   name: ['name', 'machine name'],
   air_gapped: ['air gapped'],
   activated_at: ['activated at'],
+  license_id: ['license id'],
   // Written by an export for its reader's sake.
   last_seen_at: ['last seen at'],
-  license_id: ['license id'],
 };
 
 /** The machines of licenses that are here already. */
@@ -27,11 +27,13 @@ export const activationsFormat: Format = {
       ignored: others,
       productOf: (row) => [row.text(at.product)],
       read(row, { plans, dates, severalProducts }) {
-        const [fingerprint = '', product, activated] = [at.fingerprint, at.product, at.activated_at].map(
-          (column) => row.text(column),
-        );
-        if (!/^[^\0\uFFFD]{1,255}$/.test(fingerprint))
+        const [product, activated] = [row.text(at.product), row.text(at.activated_at)];
+        // An export has what the app sends, which often ends in the line break of the file that it was read from.
+        const exported = row.text(at.license_id) !== '';
+        const fingerprint = exported ? row.exact(at.fingerprint) : row.text(at.fingerprint);
+        if (!/^[^\0]{1,255}$/.test(fingerprint) || (!exported && fingerprint.includes('\uFFFD')))
           throw new BadRow('fingerprint should be UTF-8 text of 1 to 255 characters.');
+        refuseRounded('fingerprint', fingerprint);
         return {
           kind: 'machine',
           line: row.line,

@@ -1,4 +1,4 @@
-import { canonicalKey } from '../../keys/key-format.js';
+import { canonicalKey, withoutKeys } from '../../keys/key-format.js';
 import { EMAIL_ADDRESS, storable } from '../../platform/text.js';
 import { BadRow } from '../rows.js';
 
@@ -9,12 +9,17 @@ const LONGEST_KEY = 500;
 
 export function keyCell(text: string): string {
   if (!text) throw new BadRow('key is empty.');
-  if (/^\d([.,]\d+)?E\+\d+$/i.test(text))
-    throw new BadRow('key has been rounded into a number by a spreadsheet. Export it again, as text.');
+  refuseRounded('key', text);
   if (/[\p{Cc}]/u.test(text)) throw new BadRow('key holds a line break or a control character.');
   if (canonicalKey(decoded('key', text)).length < SHORTEST_KEY || text.length > LONGEST_KEY)
     throw new BadRow(`key should have from ${SHORTEST_KEY} to ${LONGEST_KEY} characters.`);
   return text;
+}
+
+/** A spreadsheet turns a long run of digits into 1.23457E+15, and the rest of them are lost. */
+export function refuseRounded(column: string, text: string): void {
+  if (/^\d([.,]\d+)?E\+\d+$/i.test(text))
+    throw new BadRow(`${column} has been rounded into a number by a spreadsheet. Export it again, as text.`);
 }
 
 export function emailCell(text: string): string {
@@ -26,21 +31,19 @@ export function emailCell(text: string): string {
 }
 
 export function nameCell(text: string): string | null {
-  return storable(decoded('name', text), 200).normalize('NFC') || null;
+  return storable(decoded('name', text), 200).normalize('NFC').replaceAll('\u00A0', ' ') || null;
 }
 
-/** As a spreadsheet may write it: 3, 3.0, 3,00 or 1,000. */
+/** As a spreadsheet may write it: 3, 3.0, 3,00, 1,500, 1.500 or 1.5E+03. */
 export function countCell(column: string, text: string, least: number): number {
-  const plain =
-    /^\d{1,3}([,' \u00A0\u202F]\d{3})+$/.test(text) && !/^\d+,000$/.test(text)
-      ? text.replace(/\D/g, '')
-      : text;
-  if (/^\d{1,3}[.,]000$/.test(plain))
+  if (/^[1-9]\d{0,2}[.,]000$/.test(text))
     throw new BadRow(
       `${column}: "${text}" is ambiguous: it could be thousands or decimals. Write only digits.`,
     );
-  const count = /^\d+([.,]0+)?$/.test(plain) ? parseInt(plain) : NaN;
-  if (count >= least && count <= 1_000_000) return count;
+  const grouped = /^[1-9]\d{0,2}([.,'’ \u00A0\u202F]\d{3})+([.,]00?)?$/.test(text);
+  const plain = grouped ? text.replace(/\D(?=\d{3})/g, '') : text;
+  const count = /^\d+([.,]\d+)?(E\+\d+)?$/i.test(plain) ? Number(plain.replace(',', '.')) : NaN;
+  if (Number.isInteger(count) && count >= least && count <= 1_000_000) return count;
   throw new BadRow(`${column}: "${shown(text)}" should be a whole number from ${least} to 1000000.`);
 }
 
@@ -51,8 +54,9 @@ export function flagCell(column: string, text: string): boolean | undefined {
   return undefined;
 }
 
+/** A cell as an error may quote it. */
 export function shown(text: string): string {
-  return storable(text, 40);
+  return storable(withoutKeys(text.slice(0, 80)), 40);
 }
 
 function decoded(column: string, text: string): string {

@@ -37,6 +37,7 @@ const STATUSES: Record<string, Partial<Pick<ImportedRecord, 'state' | 'hold'>>> 
   trialing: {},
   pastdue: {},
   pending: { state: 'pending' },
+  unpaid: { state: 'unpaid' },
   expired: { state: 'expired' },
   canceled: { state: 'canceled' },
   cancelled: { state: 'canceled' },
@@ -94,13 +95,15 @@ function licenseOf(line: number, cells: Cells, { plans, dates, severalProducts }
   if (cells.seats) limits.seats = seatsOf(cells.seats);
 
   const subscriptionId = /^sub_\w{1,250}$/.test(cells.subscription_id) ? cells.subscription_id : null;
-  if (cells.subscription_id && !subscriptionId && !limits.expiresAt && !isOver(cells.status)) {
+  const oneTime = /^none$/i.test(cells.subscription_id);
+  if (cells.subscription_id && !oneTime && !subscriptionId && !limits.expiresAt && !isOver(cells.status)) {
     throw new BadRow(
       "subscription_id is not a Stripe subscription's, so expires_at must say how far it is paid.",
     );
   }
   // An end date on a plan that has no fixed term is how far a subscription is paid.
-  const recurs = cells.subscription_id || (limits.expiresAt && readTerms(plan.terms).durationDays === null);
+  const recurs =
+    !oneTime && (cells.subscription_id || (limits.expiresAt && readTerms(plan.terms).durationDays === null));
   return {
     kind: 'license',
     line,
@@ -136,12 +139,11 @@ function stateOf({ status, hold }: Cells, follows: boolean): Pick<ImportedRecord
   const said = Object.hasOwn(STATUSES, name) ? STATUSES[name] : undefined;
   if (!said) {
     throw new BadRow(
-      `status: "${shown(status)}" should be active, pending, suspended, canceled, expired, refunded, disputed or revoked.`,
+      `status: "${shown(status)}" should be active, pending, unpaid, suspended, canceled, expired, refunded, disputed or revoked.`,
     );
   }
   const held = hold.toLowerCase();
-  // An export's status is the hold's doing, so lifting the hold must leave a working license.
-  if (held === 'suspended' || held === 'revoked') return { state: 'active', hold: held };
+  if (held === 'suspended' || held === 'revoked') return { state: said.state ?? 'active', hold: held };
   if (held) throw new BadRow(`hold: "${shown(hold)}" should be suspended, revoked or empty.`);
   // A subscription that is suspended for want of payment comes back when it is paid, which a hold would stop.
   if (follows && name === 'suspended') return { state: 'unpaid', hold: null };

@@ -13,6 +13,8 @@ type Bytes = () => AsyncIterable<Buffer>;
 
 interface Record {
   line: number;
+  /** The same line by the parser's count, to which a quoted CRLF is two. */
+  parserLine: number;
   cells: string[];
 }
 
@@ -38,6 +40,11 @@ export class SheetRow {
     return cell && unguarded(cell.replace(/^[\s\u200B]+|[\s\u200B]+$/g, ''));
   }
 
+  /** With any space around it. */
+  exact(column: number | undefined): string {
+    return unguarded(this.cells[column ?? -1] ?? '');
+  }
+
   checkShape(): void {
     if (this.cells.slice(this.width).some((cell) => cell.trim())) {
       throw new BadRow(
@@ -59,7 +66,7 @@ export class Sheet {
   static async open(bytes: Bytes, isHeader: (names: string[]) => boolean): Promise<Sheet | undefined> {
     for (const delimiter of DELIMITERS) {
       try {
-        for await (const record of recordsOf(bytes, delimiter, HEADER_WITHIN))
+        for await (const record of recordsOf(bytes, delimiter, { to: HEADER_WITHIN }))
           if (isHeader(record.cells.map(columnName))) return new Sheet(bytes, delimiter, record);
       } catch (error) {
         // Under the wrong separator, good quoting looks broken.
@@ -78,7 +85,8 @@ export class Sheet {
     const { line: headerLine, cells: headers } = this.header;
     const width = headers.findLastIndex((cell) => cell.trim()) + 1;
     const [first = '', second = ''] = headers.map(columnName);
-    for await (const { line, cells } of recordsOf(this.bytes, this.delimiter)) {
+    // The parser is six times slower on a row whose width is not its first row's, so that must not be a title.
+    for await (const { line, cells } of recordsOf(this.bytes, this.delimiter, { from: this.header })) {
       if (line <= headerLine || cells.every((cell) => !cell.trim())) continue;
       if (columnName(cells[0] ?? '') === first && columnName(cells[1] ?? '') === second && (first || second))
         continue;
@@ -87,11 +95,16 @@ export class Sheet {
   }
 }
 
-async function* recordsOf(bytes: Bytes, delimiter: string, to?: number): AsyncGenerator<Record> {
-  let next = 1;
+async function* recordsOf(
+  bytes: Bytes,
+  delimiter: string,
+  { from, to }: { from?: Record; to?: number },
+): AsyncGenerator<Record> {
+  let next = { line: from?.line ?? 1, parserLine: from?.parserLine ?? 1 };
   const parser = parse({
     delimiter,
     bom: true,
+    from_line: next.parserLine,
     to,
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
@@ -99,10 +112,11 @@ async function* recordsOf(bytes: Bytes, delimiter: string, to?: number): AsyncGe
     ltrim: delimiter !== '\t',
     max_record_size: LONGEST_ROW,
     // Counted here, as the parser may have failed further on by the time that a record is taken from it.
-    on_record: (cells) => {
-      const line = next;
-      next += cells.reduce((lines, cell) => lines + (cell.match(/\r\n|\r|\n/g)?.length ?? 0), 1);
-      return { line, cells } as never;
+    on_record: (cells, { lines }) => {
+      const { line, parserLine } = next;
+      const breaks = cells.reduce((sum, cell) => sum + (cell.match(/\r\n|\r|\n/g)?.length ?? 0), 0);
+      next = { line: line + breaks + 1, parserLine: lines + 1 };
+      return { line, parserLine, cells } as never;
     },
   });
   try {
@@ -112,6 +126,9 @@ async function* recordsOf(bytes: Bytes, delimiter: string, to?: number): AsyncGe
     if (!code?.startsWith('CSV_')) throw error;
     // The parser's own message quotes the row, which holds a key.
     const cause = code === 'CSV_MAX_RECORD_SIZE' ? 'is too long, or opens a quote' : 'opens a quote';
-    throw new Problem(422, `Nothing was imported. The row on line ${next} ${cause} that is never closed.`);
+    throw new Problem(
+      422,
+      `Nothing was imported. The row on line ${next.line} ${cause} that is never closed.`,
+    );
   }
 }

@@ -163,7 +163,7 @@ function asImported(
     renewable: (endsAt ?? updatesUntil) !== null && isUsable(stateOf(planned.cause)),
   };
   if (!subscription) return { ...dated, term: endsAt === null ? 'perpetual' : 'fixed' };
-  const kept = state === 'active' || state === 'expired' || state === 'canceled';
+  const kept = ['active', 'unpaid', 'expired', 'canceled'].includes(state);
   return {
     ...dated,
     term: 'subscription',
