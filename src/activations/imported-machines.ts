@@ -20,13 +20,14 @@ export class ImportedMachines {
   /** Those that their licenses do not have yet, each once. */
   async missing(tx: Transaction, machines: Placement[]): Promise<Placement[]> {
     if (machines.length === 0) return [];
-    const known = await tx.activation.findMany({
-      where: {
-        licenseId: { in: machines.map(({ licenseId }) => licenseId) },
-        fingerprint: { in: machines.map(({ fingerprint }) => fingerprint) },
-      },
-      select: { licenseId: true, fingerprint: true },
-    });
+    // By the index for each pair: a table that is being filled has no statistics, and would be scanned.
+    const known = await tx.$queryRaw<Pick<Placement, 'licenseId' | 'fingerprint'>[]>`
+      SELECT found.* FROM unnest(
+        ${machines.map(({ licenseId }) => licenseId)}::text[], ${machines.map(({ fingerprint }) => fingerprint)}::text[]
+      ) AS wanted(license, machine), LATERAL (
+        SELECT "licenseId", fingerprint FROM "Activation"
+        WHERE "licenseId" = wanted.license AND fingerprint = wanted.machine OFFSET 0
+      ) found`;
     const seen = new Set(known.map(identityOf));
     return machines.filter((machine) => !seen.has(identityOf(machine)) && seen.add(identityOf(machine)));
   }

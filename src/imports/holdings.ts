@@ -10,6 +10,9 @@ export interface Holder {
   grant: Grant | undefined;
 }
 
+/** The license that a subscription has. */
+export type Subscriber = Pick<License, 'id' | 'hold'>;
+
 export interface KnownKey {
   hash: string;
   productId: string;
@@ -58,11 +61,16 @@ export class Holdings {
   }
 
   /** The license that each named subscription already has, by `subscriberOf`. */
-  async subscribers(tx: Transaction, accountId: string, rows: LicenseRow[]): Promise<Map<string, string>> {
+  async subscribers(
+    tx: Transaction,
+    accountId: string,
+    rows: LicenseRow[],
+  ): Promise<Map<string, Subscriber>> {
     const ids = rows.flatMap(({ subscriptionId }) => subscriptionId ?? []);
     if (ids.length === 0) return new Map();
-    const grants = await tx.$queryRaw<{ subscriptionId: string; productId: string; licenseId: string }[]>`
-      SELECT wanted.id AS "subscriptionId", g."productId", g."licenseId"
+    const grants = await tx.$queryRaw<(Subscriber & { subscriptionId: string; productId: string })[]>`
+      SELECT wanted.id AS "subscriptionId", g."productId", g."licenseId" AS id,
+             (SELECT hold::text FROM "License" WHERE id = g."licenseId") AS hold
       FROM unnest(${ids}::text[]) AS wanted(id), LATERAL (
         SELECT "accountId", "productId", "licenseId" FROM "Grant" WHERE "subscriptionId" = wanted.id
         UNION ALL
@@ -70,7 +78,7 @@ export class Holdings {
         WHERE "orderId" = ANY(ARRAY(SELECT id FROM "Order" WHERE "providerOrderId" = wanted.id))
       ) g
       WHERE g."accountId" = ${accountId}`;
-    return new Map(grants.map((grant) => [subscriberOf(grant), grant.licenseId]));
+    return new Map(grants.map((grant) => [subscriberOf(grant), grant]));
   }
 }
 

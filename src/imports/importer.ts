@@ -14,6 +14,8 @@ import { Staging } from './staging.js';
 
 /** How long one run of the work goes on, so that another account's import, or a shutdown, gets its turn. */
 const TURN = 2 * SECOND;
+/** Enough new rows to mislead the database's planner. */
+const MANY = 500;
 
 /**
  * Goes through an import's rows twice: once to check them all, and only then to write them. Each stretch commits with
@@ -117,6 +119,12 @@ export class Importer implements OnModuleInit {
 
   private async finish(tx: Transaction, run: Import): Promise<Import> {
     const { id: importId, accountId } = run;
+    // Planned as if the tables were still small, each page of a list or an export would read all of them.
+    if (!run.dryRun && run.created >= MANY) {
+      await tx.$executeRaw`
+        ANALYZE "License" (id, "accountId", "productId", "testMode", "emailKey"), "Grant" ("licenseId", source),
+          "LicenseKey" ("licenseId", "replacedAt"), "Activation" ("licenseId", "leaseUntil"), "HistoryEntry" ("licenseId")`;
+    }
     // A reconciliation finds the subscriptions that rows have named, in whichever connection, within the rate limit.
     if (!run.dryRun && (await tx.importRow.findFirst({ where: { importId, subscription: { not: null } } }))) {
       for (const connection of await tx.connection.findMany({ where: { accountId, retiredAt: null } }))

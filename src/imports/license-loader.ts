@@ -73,15 +73,18 @@ export class LicenseLoader {
       const holder = holders.get(row);
       const subscriber = subscriptionId ? subscribers.get(subscriberOf(row)) : undefined;
       if (holder) {
-        const refresh = orNoted(tally.errors, row.line, () => refreshOf(row, holder, subscriber, plans));
+        const refresh = orNoted(tally.errors, row.line, () => refreshOf(row, holder, subscriber?.id, plans));
         if (refresh === undefined) continue;
         tally[refresh ? 'updated' : 'unchanged']++;
         if (!refresh) continue;
         changes.refreshes.push(refresh);
         // A machine that an earlier import brought, and that has been freed here since, stays freed.
         place(holder.license.id, row, holder.license.erasedAt !== null, instancesOf(refresh.grant.imported));
+      } else if (subscriber && record.hold && !subscriber.hold) {
+        const cause = `The key is ${record.hold}, but it would work as a key of its subscription's license, ${subscriber.id}. Remove the row, or its subscription_id.`;
+        tally.errors.push({ line: row.line, cause });
       } else if (subscriber) {
-        changes.secondKeys.push({ id: subscriber, productId, key });
+        changes.secondKeys.push({ id: subscriber.id, productId, key });
         tally.created++;
       } else {
         const id = newId('lic');
@@ -102,7 +105,8 @@ export class LicenseLoader {
         tally.created++;
       }
       if (subscriptionId && !subscriber) {
-        subscribers.set(subscriberOf(row), holder?.license.id ?? changes.arrivals.at(-1)?.id ?? '');
+        const id = holder?.license.id ?? changes.arrivals.at(-1)?.id ?? '';
+        subscribers.set(subscriberOf(row), { id, hold: record.hold });
       }
     }
     return changes;

@@ -18,7 +18,7 @@ export function mergeRows(first: LicenseRow, rest: LicenseRow[]): LicenseRow {
   );
 }
 
-/** Gumroad lists each charge of a subscription. The sale says whose it is, and the charges how far it is paid. */
+/** Gumroad lists each charge of a subscription. The sale says when it began, and the latest charge how it stands. */
 function mergeCharges(rows: [LicenseRow, ...LicenseRow[]]): LicenseRow {
   const byDate = rows.toSorted((a, b) => (a.record.purchasedAt ?? 0) - (b.record.purchasedAt ?? 0));
   const sale = byDate.find((row) => !row.renewal) ?? byDate[0] ?? rows[0];
@@ -38,7 +38,7 @@ function mergeCharges(rows: [LicenseRow, ...LicenseRow[]]): LicenseRow {
 }
 
 /** What a license's record becomes when a later import has this row for it. */
-export function refreshed(before: ImportedRecord, { record, renewal }: LicenseRow): ImportedRecord {
+export function refreshed(before: ImportedRecord, { record, renewal, ended }: LicenseRow): ImportedRecord {
   if (record.origin?.service !== 'gumroad' || before.origin?.service !== 'gumroad')
     return before.origin && !record.origin ? { ...record, origin: before.origin } : record;
 
@@ -46,8 +46,8 @@ export function refreshed(before: ImportedRecord, { record, renewal }: LicenseRo
   const sale = renewal
     ? { purchasedAt: before.purchasedAt, origin: { ...before.origin, uses: record.origin.uses } }
     : {};
-  if (renewal && record.state === 'refunded') return { ...before, ...sale };
-  const renewing = record.subscription === 'renewing' && record.state === 'active';
-  const paid = renewing ? { expiresAt: Math.max(before.expiresAt ?? 0, record.expiresAt ?? 0) } : {};
+  if (renewal && record.state === 'refunded') return { ...before, ...sale, hold: record.hold };
+  const running = record.subscription !== null && record.state === 'active' && !ended;
+  const paid = running ? { expiresAt: Math.max(before.expiresAt ?? 0, record.expiresAt ?? 0) } : {};
   return { ...record, ...sale, ...paid };
 }

@@ -1,6 +1,7 @@
 import { readTerms } from '../catalog/terms.js';
 import type { Plan, Product, Transaction } from '../platform/database/database.js';
 import { found, Problem } from '../platform/http/problem.js';
+import { shown } from './csv/cells.js';
 import { BadRow } from './rows.js';
 
 const comparable = (name: string): string => name.normalize('NFC').replace(/\s+/g, ' ').trim().toLowerCase();
@@ -70,8 +71,8 @@ function theOne<Row extends Plan | Product>(named: Row[], noun: string, text: st
   const [match, another] = current.length > 0 ? current : named;
   if (!match)
     throw new BadRow(
-      `${noun}: there is none called "${text}" to import into. Create it, or correct the row.`,
+      `${noun}: there is none called "${shown(text)}" to import into. Create it, or correct the row.`,
     );
-  if (another) throw new BadRow(`${noun}: several are called "${text}". Give the id of one.`);
+  if (another) throw new BadRow(`${noun}: several are called "${shown(text)}". Give the id of one.`);
   return match;
 }

@@ -27,6 +27,8 @@ export interface LicenseRow {
   exportedFrom?: string;
   /** A later payment for a key that another row sold. */
   renewal?: boolean;
+  /** The subscription is over, so its end is known and not worked out from a charge. */
+  ended?: boolean;
 }
 
 export interface MachineRow extends ImportedMachine {

@@ -78,15 +78,31 @@ export class Staging {
     return count;
   }
 
-  /** A spreadsheet's fill-down can put several buyers on one subscription, which would make them one license. */
+  /**
+   * Keys that name one subscription become one license, which must not happen to different buyers (a spreadsheet's
+   * fill-down does that) or to licenses that exist. Such rows can be in different stretches, so they are found here.
+   */
   async sharedSubscriptions(tx: Transaction, { id }: Run): Promise<RowError[]> {
-    const shared = await tx.$queryRaw<{ first: number; last: number }[]>`
-      SELECT min(line) AS first, max(line) AS last FROM "ImportRow"
-      WHERE "importId" = ${id} AND subscription IS NOT NULL
-      GROUP BY subscription HAVING min(owner) <> max(owner) ORDER BY 2 LIMIT 1000`;
-    return shared.map(({ first, last }) => ({
+    const shared = await tx.$queryRaw<{ first: number; last: number; differ: boolean }[]>`
+      SELECT first, last, differ FROM (
+        SELECT min(line) AS first, max(line) AS last, min(owner) <> max(owner) AS differ, array_agg(ref) AS refs
+        FROM "ImportRow" WHERE "importId" = ${id} AND subscription IS NOT NULL
+        GROUP BY subscription HAVING min(ref) <> max(ref) OFFSET 0
+      ) shared
+      WHERE differ OR (
+        SELECT count(DISTINCT k."licenseId") > 1 OR bool_or(NOT EXISTS (
+          SELECT FROM "Grant" WHERE "licenseId" = k."licenseId" AND COALESCE("subscriptionId", "orderId") IS NOT NULL OFFSET 0))
+        FROM unnest(refs) AS ref, LATERAL (
+          SELECT "licenseId" FROM "LicenseKey"
+          WHERE hash = split_part(ref, ' ', 1) AND "productId" = split_part(ref, ' ', 2) OFFSET 0
+        ) k
+      )
+      ORDER BY last LIMIT 1000`;
+    return shared.map(({ first, last, differ }) => ({
       line: last,
-      cause: `subscription_id is also on line ${first}, and the rows that name it have different owners.`,
+      cause: differ
+        ? `subscription_id is also on line ${first}, and the rows that name it have different owners or holds.`
+        : `subscription_id is also on line ${first}, and one of those keys has a license of its own here. Name it on one row only.`,
     }));
   }
 
@@ -106,7 +122,7 @@ export class Staging {
       ref: `${this.keys.hash(row.key)} ${row.productId}`,
       ...(row.subscriptionId && {
         subscription: this.keys.digest(`${row.productId} ${row.subscriptionId}`),
-        owner: this.keys.digest(`owner ${emailKey(row.email)}`),
+        owner: this.keys.digest(`owner ${emailKey(row.email)} ${row.record.hold}`),
       }),
     };
   }

@@ -50,8 +50,17 @@ export class Keys {
     );
   }
 
+  /** Each license's first key only: a second one was imported, and its owner has it. */
   async mailAfterAll(tx: Transaction, license: Prisma.LicenseWhereInput): Promise<void> {
-    await tx.licenseKey.updateMany({ where: { license, handedOver: true }, data: { handedOver: false } });
+    const first = await tx.licenseKey.findMany({
+      where: { license },
+      distinct: 'licenseId',
+      orderBy: { id: 'asc' },
+    });
+    await tx.licenseKey.updateMany({
+      where: { id: { in: first.map(({ id }) => id) } },
+      data: { handedOver: false },
+    });
   }
 
   /** The old key is kept so that its verdict can say it was replaced. */

@@ -30,6 +30,8 @@ export type Refresh = Pick<Arrival, 'owner' | 'line' | 'record' | 'subscriptionI
   grant: Grant;
 };
 
+const NEVER_HELD_BY_STAFF = { history: { none: { cause: { in: ['staff_suspend', 'staff_revoke'] } } } };
+
 /** Writes what imports bring. Nothing here sends an email. */
 @Injectable()
 export class ImportedLicenses {
@@ -115,7 +117,10 @@ export class ImportedLicenses {
       // Only a hold that is still as the last import left it follows the other service. Staff's choices stay.
       const hold = readImported(grant.imported)?.hold ?? null;
       if (hold !== record.hold)
-        await tx.license.updateMany({ where: { id, hold }, data: { hold: record.hold } });
+        await tx.license.updateMany({
+          where: { id, hold, ...(hold && NEVER_HELD_BY_STAFF) },
+          data: { hold: record.hold },
+        });
     }
     await this.history.appendAll(
       tx,

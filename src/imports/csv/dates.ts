@@ -1,5 +1,6 @@
 import { DAY, MINUTE, SECOND } from '../../platform/clock.js';
 import { BadRow } from '../rows.js';
+import { shown } from './cells.js';
 
 export const DATE_ORDERS = ['day-first', 'month-first'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
@@ -33,7 +34,7 @@ export class Dates {
   read(column: string, text: string, edge: 'start' | 'end'): number {
     const { at, wholeDay } = this.parse(column, text);
     if (Number.isNaN(at) || at < Date.UTC(1971, 0) || at >= Date.UTC(10_000, 0))
-      throw new BadRow(`${column}: "${text.slice(0, 40)}" is not a date. Write it as 2027-01-31.`);
+      throw new BadRow(`${column}: "${shown(text)}" is not a date. Write it as 2027-01-31.`);
     return wholeDay && edge === 'end' ? at + DAY - 1 : at;
   }
 
@@ -69,7 +70,7 @@ export class Dates {
     const [one = NaN, another] = new Set(Object.values(readings).filter((at) => !Number.isNaN(at)));
     if (another === undefined) return one;
     throw new BadRow(
-      `${column}: "${text}" is ambiguous: the day or the month could be first. Set the date order to day-first or month-first, or write dates as 2027-01-31.`,
+      `${column}: "${shown(text)}" is ambiguous: the day or the month could be first. Set the date order to day-first or month-first, or write dates as 2027-01-31.`,
     );
   }
 }

@@ -47,7 +47,10 @@ export function findColumns<Column extends string>(
     const column = (Object.keys(aliases) as Column[]).find((each) =>
       hasColumn([columnName(header)], aliases[each]),
     );
-    if (column === undefined) return void (header && others.push(header));
+    if (column === undefined) {
+      if (header) others.push(header);
+      return;
+    }
     const earlier = at[column];
     if (earlier !== undefined)
       throw new Problem(422, `The columns "${headers[earlier]}" and "${header}" mean the same. Remove one.`);

@@ -54,26 +54,29 @@ function licenseOf(line: number, cell: Cell, { plans, dates }: Context): License
   const refunded =
     flag('Fully Refunded?') ?? (flag('Refunded?') && !/[1-9]/.test(cell('Partial Refund ($)')));
   const disputed = flag('Disputed?') && !flag('Dispute Won?');
-  const price = Number(cell('Sale Price ($)').replace(',', '.') || NaN);
+  const endedAt = date('Subscription End Date', 'end');
+  // Only an app's display depends on it, so a price that a spreadsheet has dressed up is left unknown.
+  const price = Number(/^\d+([.,]\d\d?)?$/.exec(cell('Sale Price ($)'))?.[0].replace(',', '.'));
   return {
     kind: 'license',
     line,
     productId: plan.productId,
     planId: plan.id,
     key: keyCell(cell('License Key')),
-    email: emailCell(cell('Giftee Email') || cell('Buyer Email') || cell('Purchase Email')),
+    email: emailCell(cell('Giftee Email') || cell('Purchase Email') || cell('Buyer Email')),
     // The name on a gift is the giver's.
     name: cell('Giftee Email') ? null : nameCell(cell('Buyer Name')),
     quantity: count('Quantity', 1),
     subscriptionId: null,
     renewal: flag('Recurring Charge?') ?? false,
+    ended: endedAt !== null,
     record: {
       state: refunded ? 'refunded' : disputed ? 'disputed' : 'active',
       hold: flag('Access Revoked?') ? 'revoked' : flag('License Key Enabled?') === false ? 'suspended' : null,
       purchasedAt,
       ...termOf(cell('Recurrence'), purchasedAt, {
         canceled: date('Cancellation Date', 'end') !== null,
-        endedAt: date('Subscription End Date', 'end'),
+        endedAt,
         trial: flag('Free trial purchase?') ?? false,
       }),
       origin: {
