@@ -1,0 +1,149 @@
+import { parse } from 'csv-parse/sync';
+import { DAY } from '../../src/platform/clock.js';
+import { Shop } from '../harness/shop.js';
+import { newBuyer } from '../harness/storefront.js';
+import { caughtUp, emailCount, imported, oldKey, seen } from './moving.js';
+
+const FINGERPRINTS = ['=1+1', ' padded id\n'];
+
+let old: Shop;
+let fresh: Shop | undefined;
+/** Each key under what is special about it, with the index of its plan. */
+const keys: Record<string, [key: string | undefined, plan: number]> = {};
+let offers: { productId: string }[];
+let files: { licenses: string; activations: string };
+
+async function catalog(shop: Shop) {
+  const once = await shop.offer({ seats: 3, updatesDays: 365, trialDays: 7, fallback: true });
+  return [
+    once,
+    await shop.offer({ productId: once.productId, name: 'Pass', durationDays: 5 }),
+    await shop.offer({ product: '+Brushes', name: '@Monthly', interval: 'month', seats: 2, fallback: true }),
+  ] as const;
+}
+
+async function exported(shop: Shop) {
+  const [licenses, activations] = [
+    await shop.api.get('/v1/exports/licenses'),
+    await shop.api.get('/v1/exports/activations'),
+  ];
+  return { licenses, activations };
+}
+
+async function answers(shop: Shop, where: { productId: string }[]) {
+  const all: Record<string, object> = {};
+  for (const [name, [key, plan]] of Object.entries(keys)) {
+    const { code, plan: planName, seats, updatesUntil } = await seen(shop, key, where[plan]!);
+    all[name] = { code, plan: planName, seats, updatesUntil };
+  }
+  return all;
+}
+
+beforeAll(async () => {
+  old = await Shop.open();
+  const plans = await catalog(old);
+  offers = [...plans];
+  const { stripe } = old;
+  const sell = (name: string, plan: 0 | 1 | 2, options: object = {}) => {
+    const email = newBuyer();
+    const sale = stripe.checkout({ price: plans[plan].price, email, ...options });
+    return { ...sale, name, plan, email };
+  };
+  const sales = {
+    active: sell('active', 0, { name: '=HYPERLINK("x") \uFFFD', quantity: 2 }),
+    pending: sell('pending', 0, { delayed: true }),
+    refunded: sell('refunded', 0),
+    disputed: sell('disputed', 0),
+    suspended: sell('suspended', 0),
+    revoked: sell('revoked', 0),
+    refundedAndRevoked: sell('refundedAndRevoked', 0),
+    expired: sell('expired', 1),
+    extended: sell('extended', 1),
+    subscribed: sell('subscribed', 2),
+    pastDue: sell('pastDue', 2),
+    unpaid: sell('unpaid', 2),
+    ended: sell('ended', 2),
+  };
+  await old.deliver(Object.values(sales).flatMap(({ events }) => events));
+  for (const { name, plan, email } of Object.values(sales)) {
+    const [{ id }] = await old.licensesOf(email);
+    keys[name] = [(await old.api.post(`/v1/licenses/${id}/reveal`)).key, plan];
+    const action = { suspended: 'suspend', revoked: 'revoke', refundedAndRevoked: 'revoke' }[name];
+    if (action) await old.api.post(`/v1/licenses/${id}/${action}`, {});
+    if (name === 'extended') await old.api.post(`/v1/licenses/${id}/extend`, { days: 30 });
+  }
+  await old.deliver([
+    ...stripe.refund(sales.refunded),
+    ...stripe.refund(sales.refundedAndRevoked),
+    ...stripe.dispute(sales.disputed),
+    ...stripe.renew(sales.pastDue, 'failed'),
+    ...stripe.renew(sales.unpaid, 'failed'),
+    ...stripe.markUnpaid(sales.unpaid),
+    ...stripe.cancel(sales.ended),
+  ]);
+  const [{ productId, planId }] = plans;
+  const trier = newBuyer();
+  await old.app.post('/v1/trials', { productId, email: trier, fingerprint: 'trying' });
+  const ownerless = `-${oldKey()}`;
+  await imported(old, [{ key: ownerless, email: 'none', plan: planId }]);
+  await caughtUp(old);
+  Object.assign(keys, {
+    trialEnded: [old.keysOf(trier)[0], 0],
+    ownerless: [ownerless, 0],
+  });
+  for (const fingerprint of FINGERPRINTS)
+    await old.activate(ownerless, productId, fingerprint, { name: '@desk' });
+
+  await old.pass(8 * DAY);
+  files = await exported(old);
+});
+afterAll(() => Promise.all([old.close(), fresh?.close()]));
+
+test('no cell of an export is a formula', () => {
+  const cells = Object.values(files).flatMap((file) => parse(file, { bom: true }).flat());
+  expect(cells).toEqual(expect.arrayContaining(["'=1+1", "'@desk", "'+Brushes", "'@Monthly"]));
+  expect(cells.filter((cell) => /^\s*[=+\-@]/.test(cell))).toEqual([]);
+});
+
+test('importing an export into its own server changes nothing', async () => {
+  for (const file of Object.values(files))
+    expect(await imported(old, file)).toMatchObject({ created: 0, updated: 0 });
+  expect(await exported(old)).toEqual(files);
+});
+
+test("an export can be of one product, and only the account's own", async () => {
+  const file = await old.api.get('/v1/exports/licenses', { productId: offers[2]!.productId });
+  expect(parse(file, { bom: true, columns: true })).toHaveLength(4);
+  expect((await old.api.call('GET', '/v1/exports/licenses?productId=prd_none')).status).toBe(404);
+});
+
+test('a fresh server that imports an export answers as the old one does, and knows its machines', async () => {
+  fresh = await Shop.open({ STRIPE_SECRET_KEY: undefined, STRIPE_WEBHOOK_SECRET: undefined });
+  await fresh.pass(old.clock.now());
+  const plans = await catalog(fresh);
+  await imported(fresh, files.licenses);
+  await imported(fresh, files.activations);
+
+  const before = await answers(old, offers);
+  expect(new Set(Object.values(before).map(({ code }: any) => code))).toEqual(
+    new Set(['valid', 'past_due', 'pending', 'suspended', 'canceled', 'expired']),
+  );
+  // Only the subscription can tell of grace, and this server has no Stripe to follow.
+  expect(await answers(fresh, [...plans])).toEqual({
+    ...before,
+    pastDue: { ...before.pastDue, code: 'valid' },
+  });
+  expect(await fresh.database.license.count()).toBe(await old.database.license.count());
+  expect(await emailCount(fresh)).toBe(0);
+
+  const [{ productId }] = plans;
+  for (const fingerprint of FINGERPRINTS)
+    expect((await fresh.validate(keys.ownerless![0], productId, { fingerprint })).code).toBe('valid');
+
+  const reinstated = [];
+  for (const name of ['suspended', 'revoked', 'refundedAndRevoked']) {
+    const { id } = await seen(fresh, keys[name]![0], { productId });
+    reinstated.push((await fresh.api.post(`/v1/licenses/${id}/reinstate`, {})).status);
+  }
+  expect(reinstated).toEqual(['active', 'active', 'canceled']);
+});

@@ -1,0 +1,180 @@
+import { AT_ONCE } from '../../src/imports/staging.js';
+import { DAY, isoDay } from '../../src/platform/clock.js';
+import { onRealServers } from '../harness/backend.js';
+import { Shop } from '../harness/shop.js';
+import { newBuyer } from '../harness/storefront.js';
+import { ago, reconcile } from '../reconciliation/reconcile.js';
+import { caughtUp, emailCount, ended, imported, oldKey, type Rows, seen, upload } from './moving.js';
+
+let shop: Shop;
+let monthly: Awaited<ReturnType<Shop['offer']>>;
+let into: { planId: string };
+
+beforeAll(async () => {
+  shop = await Shop.open({ STRIPE_SECRET_KEY: undefined, STRIPE_WEBHOOK_SECRET: undefined });
+  monthly = await shop.offer({ interval: 'month', seats: 2 });
+  into = { planId: monthly.planId };
+});
+afterAll(() => shop.close());
+
+const inDays = (days: number) => isoDay(shop.clock.after(days * DAY));
+const standing = ({ key }: { key: string | undefined }) => seen(shop, key, monthly);
+
+/** Someone who subscribed in Stripe before Keyonce, and their row. */
+function subscriber(options: object = {}, more: Rows[number] = {}) {
+  const email = newBuyer();
+  const sale = ago(shop, 10 * DAY, () => shop.stripe.checkout({ price: monthly.price, email, ...options }));
+  const key = oldKey();
+  return { ...sale, key, email, row: { key, email, subscription_id: sale.orderId, ...more } };
+}
+
+async function importAndFollow(rows: Rows) {
+  const run = await imported(shop, rows, into);
+  await caughtUp(shop);
+  return run;
+}
+
+describe('a row that names a Stripe subscription', () => {
+  test('follows it once Stripe is connected', async () => {
+    const early = subscriber({}, { expires_at: inDays(1) });
+    await importAndFollow([early.row]);
+    expect((await standing(early)).paidThrough).toContain(inDays(1));
+
+    await shop.restart();
+    await reconcile(shop);
+
+    expect((await standing(early)).paidThrough).toBe(shop.stripe.periodEnd(early).toISOString());
+  });
+
+  test('follows it on any price, with the seats that it had, and mails nobody until there is news', async () => {
+    const mapped = subscriber({ quantity: 3 });
+    const unmapped = subscriber({ price: shop.stripe.createPrice({ interval: 'year' }) }, { seats: 5 });
+    const gone = subscriber();
+    shop.stripe.cancel(gone);
+    const all = [mapped, unmapped, gone];
+
+    await importAndFollow(all.map(({ row }) => row));
+
+    expect(await Promise.all(all.map(standing))).toMatchObject([
+      { code: 'valid', seats: 6, paidThrough: shop.stripe.periodEnd(mapped).toISOString() },
+      { code: 'valid', seats: 5, paidThrough: shop.stripe.periodEnd(unmapped).toISOString() },
+      { code: 'canceled' },
+    ]);
+    expect(await shop.findings()).toEqual([]);
+    expect(await importAndFollow(all.map(({ row }) => row))).toMatchObject({ unchanged: 3 });
+    await shop.deliver(shop.stripe.renew(mapped));
+    expect((await standing(mapped)).paidThrough).toBe(shop.stripe.periodEnd(mapped).toISOString());
+    expect(await emailCount(shop)).toBe(0);
+
+    await shop.deliver(shop.stripe.cancel(mapped));
+    shop.stripe.cancel(unmapped);
+    await reconcile(shop);
+
+    for (const each of [mapped, unmapped]) {
+      expect((await standing(each)).code).toBe('canceled');
+      expect(await shop.licensesOf(each.email)).toHaveLength(1);
+      expect(shop.inbox.to(each.email)).toHaveLength(1);
+      expect(shop.keysOf(each.email)).toEqual([]);
+    }
+  });
+
+  test('is refused if another row gives the subscription another owner or hold', async () => {
+    const { row } = subscriber();
+    for (const difference of [{ email: newBuyer() }, { status: 'revoked' }]) {
+      const { body } = await upload(shop, [row, { ...row, key: oldKey(), ...difference }], into);
+      expect(body.detail).toMatch(/Line 3: subscription_id is also on line 2/);
+    }
+  });
+
+  test('cannot give one subscription to two licenses, however far apart the rows are', async () => {
+    const { email, orderId } = subscriber();
+    const twins = Array.from({ length: 2 }, () => ({ key: oldKey(), email }));
+    await imported(shop, twins, into);
+    const others = Array.from({ length: 4 * AT_ONCE }, () => ({ key: oldKey(), email: 'none' }));
+    const before = await shop.database.license.count();
+
+    const { body } = await upload(
+      shop,
+      [...twins.map((row) => ({ ...row, subscription_id: orderId })), ...others],
+      into,
+    );
+
+    expect(await ended(shop, body.importId ?? body.id)).toMatchObject({
+      status: 'failed',
+      errors: expect.arrayContaining([{ line: 3, cause: expect.stringMatching(/a license of its own/) }]),
+    });
+    expect(await shop.database.license.count()).toBe(before);
+  });
+
+  test('raises a finding if Stripe does not have it', async () => {
+    const row = { key: oldKey(), email: newBuyer() };
+    await importAndFollow([{ ...row, subscription_id: 'sub_elsewhere' }]);
+    expect((await standing(row)).code).toBe('valid');
+    expect(await shop.findings()).toMatchObject([{ kind: 'subscription_not_found' }]);
+
+    await importAndFollow([row]);
+    expect(await shop.findings()).toEqual([]);
+  });
+});
+
+describe('a subscription at another service', () => {
+  const elsewhere = (days: number) => ({
+    key: oldKey(),
+    email: newBuyer(),
+    subscription_id: '48213',
+    expires_at: inDays(days),
+  });
+
+  test('works as far as it is paid, which a later import moves', async () => {
+    const row = elsewhere(2);
+    await imported(shop, [row], into);
+    await shop.pass(3 * DAY);
+    expect((await standing(row)).code).toBe('expired');
+    const emails = await emailCount(shop);
+
+    expect(await imported(shop, [{ ...row, expires_at: inDays(30) }], into)).toMatchObject({ updated: 1 });
+
+    expect(await standing(row)).toMatchObject({ code: 'valid', paidThrough: `${inDays(30)}T23:59:59.999Z` });
+    expect(await emailCount(shop)).toBe(emails);
+  });
+
+  test.each([
+    ['still runs', 5, 'valid'],
+    ['has run out', -5, 'canceled'],
+  ])(
+    "that %s takes on the buyer's new Stripe subscription, with the same key",
+    async (_, days, afterwards) => {
+      const row = elsewhere(days);
+      await imported(shop, [row], into);
+
+      const sale = await shop.buy(monthly, { email: row.email.toUpperCase() });
+      await imported(shop, [{ ...row, seats: 2 }], into);
+
+      const paidThrough = shop.stripe.periodEnd(sale).toISOString();
+      expect(await standing(row)).toMatchObject({ code: 'valid', seats: 2, expiresAt: null, paidThrough });
+      expect(await shop.licensesOf(row.email)).toHaveLength(1);
+      expect(shop.inbox.to(row.email).map(({ text }) => text.includes(row.key))).toEqual([true]);
+      await shop.deliver(shop.stripe.cancel(sale));
+      expect((await standing(row)).code).toBe(afterwards);
+    },
+  );
+
+  test('is not what a perpetual key or a plain end date is', async () => {
+    for (const more of [{}, { expires_at: inDays(5), subscription_id: 'none' }]) {
+      const row = { key: oldKey(), email: newBuyer(), ...more };
+      await imported(shop, [row], into);
+      await shop.buy(monthly, { email: row.email });
+      expect(await shop.licensesOf(row.email)).toHaveLength(2);
+    }
+  });
+});
+
+(onRealServers ? describe : describe.skip)('at the same moment', () => {
+  test('two imports of one file make each license once', async () => {
+    const rows = Array.from({ length: 3 * AT_ONCE }, () => ({ key: oldKey(), email: newBuyer() }));
+    const before = await shop.database.license.count();
+    const [one, other] = await Promise.all([imported(shop, rows, into), imported(shop, rows, into)]);
+    expect(one.created + other.created).toBe(rows.length);
+    expect((await shop.database.license.count()) - before).toBe(rows.length);
+  });
+});
