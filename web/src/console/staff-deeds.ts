@@ -1,6 +1,8 @@
 const DEEDS: Record<string, string> = {
   'backfill.confirm': 'confirmed a backfill of past orders',
   'backfill.start': 'previewed a backfill of past orders',
+  'backup.restore': 'restored a backup',
+  'backup.take': 'took a backup',
   'batch.download': 'downloaded a batch of keys',
   'batch.issue': 'issued keys in bulk',
   'buyer.erase': "erased a buyer's personal data",
@@ -25,6 +27,7 @@ const DEEDS: Record<string, string> = {
   'license.suspend': 'suspended a license',
   'license.transfer': 'transferred a license',
   'license.uses': "set a license's count of Gumroad uses",
+  'master_key.rotate': 'began or resumed a rotation of the master key',
   'order.attach': 'attached a renewal to a license',
   'order.backfill': 'issued an old order',
   'order.look_up': 'asked Stripe about a buyer',
