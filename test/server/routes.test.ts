@@ -134,7 +134,7 @@ const STAFF_ROUTES = {
     'PUT /v1/unlicensed-prices/{id}',
     'DELETE /v1/unlicensed-prices/{id}',
   ],
-  operator: ['POST /v1/staff/{id}/sign-in-link'],
+  operator: ['GET /v1/backup', 'POST /v1/master-key/rotate', 'POST /v1/staff/{id}/sign-in-link'],
 };
 
 const shop = useShop();
