@@ -63,6 +63,9 @@ test('earlier orders are previewed, issued with no email, and mailed once when t
   expect(await emailCount(shop)).toBe(0);
   expect(await shop.findings()).toEqual([]);
 
+  await imported(shop, [
+    { key: oldKey(), email: subscribed.email, plan: monthly.planId, subscription_id: subscribed.orderId },
+  ]);
   const second = await preview();
   expect(second).toMatchObject({ toIssue: 1, unmailed: 3 });
   await confirm(second, { sendEmail: true });

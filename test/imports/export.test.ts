@@ -84,12 +84,21 @@ beforeAll(async () => {
   const [{ productId, planId }] = plans;
   const trier = newBuyer();
   await old.app.post('/v1/trials', { productId, email: trier, fingerprint: 'trying' });
-  const ownerless = `-${oldKey()}`;
-  await imported(old, [{ key: ownerless, email: 'none', plan: planId }]);
+  const [ownerless, second] = [`-${oldKey()}`, oldKey()];
+  await imported(old, [
+    { key: ownerless, email: 'none', plan: planId },
+    {
+      key: second,
+      email: sales.subscribed.email,
+      plan: '@Monthly',
+      subscription_id: sales.subscribed.orderId,
+    },
+  ]);
   await caughtUp(old);
   Object.assign(keys, {
     trialEnded: [old.keysOf(trier)[0], 0],
     ownerless: [ownerless, 0],
+    second: [second, 2],
   });
   for (const fingerprint of FINGERPRINTS)
     await old.activate(ownerless, productId, fingerprint, { name: '@desk' });
@@ -113,7 +122,7 @@ test('importing an export into its own server changes nothing', async () => {
 
 test("an export can be of one product, and only the account's own", async () => {
   const file = await old.api.get('/v1/exports/licenses', { productId: offers[2]!.productId });
-  expect(parse(file, { bom: true, columns: true })).toHaveLength(4);
+  expect(parse(file, { bom: true, columns: true })).toHaveLength(5);
   expect((await old.api.call('GET', '/v1/exports/licenses?productId=prd_none')).status).toBe(404);
 });
 

@@ -78,6 +78,20 @@ describe('a row that names a Stripe subscription', () => {
     }
   });
 
+  test('joins the license that the subscription has here already', async () => {
+    const sale = await shop.buy(monthly);
+    const row = { key: oldKey(), email: sale.email, subscription_id: sale.orderId };
+
+    const refusal = await upload(shop, [{ ...row, status: 'revoked' }], into);
+    expect(refusal.body.detail).toMatch(/Line 2: The key is revoked, but/);
+    await importAndFollow([row]);
+    expect(await importAndFollow([row])).toMatchObject({ unchanged: 1 });
+
+    const same = { code: 'valid', id: sale.licenseId, seats: 2 };
+    expect([await standing(row), await standing(sale)]).toMatchObject([same, same]);
+    expect(shop.inbox.to(sale.email)).toHaveLength(1);
+  });
+
   test('is refused if another row gives the subscription another owner or hold', async () => {
     const { row } = subscriber();
     for (const difference of [{ email: newBuyer() }, { status: 'revoked' }]) {
@@ -159,6 +173,13 @@ describe('a subscription at another service', () => {
     },
   );
 
+  test('that the buyer replaced in Stripe before the import is carried on by that subscription', async () => {
+    const row = elsewhere(5);
+    const sale = await shop.buy(monthly, { email: row.email });
+    await importAndFollow([{ ...row, subscription_id: sale.orderId }]);
+    expect(await standing(row)).toMatchObject({ code: 'valid', id: sale.licenseId });
+  });
+
   test('is not what a perpetual key or a plain end date is', async () => {
     for (const more of [{}, { expires_at: inDays(5), subscription_id: 'none' }]) {
       const row = { key: oldKey(), email: newBuyer(), ...more };
@@ -170,6 +191,29 @@ describe('a subscription at another service', () => {
 });
 
 (onRealServers ? describe : describe.skip)('at the same moment', () => {
+  test('an import and the first sync of its subscription make one license', async () => {
+    for (let round = 0; round < 8; round++) {
+      const email = newBuyer();
+      const sale = shop.stripe.checkout({ price: monthly.price, email });
+      const row = { key: oldKey(), email, subscription_id: sale.orderId };
+      // The import sets out as the sync makes one of its requests: a later one in each round.
+      let importing: Promise<unknown> | undefined;
+      let requests = 0;
+      shop.stripe.beforeReply = () =>
+        void (requests++ === round && (importing = imported(shop, [row], into)));
+      await shop.deliver(sale);
+      shop.stripe.beforeReply = undefined;
+      await (importing ?? imported(shop, [row], into));
+      await caughtUp(shop);
+
+      expect(await shop.licensesOf(email)).toHaveLength(1);
+      expect(await standing(row)).toMatchObject({
+        seats: 2,
+        paidThrough: shop.stripe.periodEnd(sale).toISOString(),
+      });
+    }
+  });
+
   test('two imports of one file make each license once', async () => {
     const rows = Array.from({ length: 3 * AT_ONCE }, () => ({ key: oldKey(), email: newBuyer() }));
     const before = await shop.database.license.count();
