@@ -31,7 +31,7 @@ groups:
           summary: A buyer has paid for a renewal that extends no license. Run keyonce findings.
 
       - alert: KeyonceMisconfigured
-        expr: max by (kind) (keyonce_findings{kind=~"mail_not_configured|wrong_mode"}) > 0
+        expr: max by (kind) (keyonce_findings{kind=~"mail_not_configured|wrong_mode|subscription_not_found"}) > 0
         for: 15m
         labels: { severity: warning }
         annotations:

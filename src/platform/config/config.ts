@@ -22,6 +22,8 @@ export class Config {
   readonly stripe?: { secretKey: string; webhookSecret: string; livemode: boolean };
   readonly stripeApiBase?: URL;
   readonly lemonSqueezyApiBase: URL;
+  readonly shopifyApiBase?: URL;
+  readonly allowPrivateWebhookUrls: boolean;
   readonly mail?: { url: URL; from: { name: string; address: string } };
   readonly logLevel: string;
 
@@ -40,6 +42,8 @@ export class Config {
     this.adminToken = settings.ADMIN_TOKEN;
     this.stripeApiBase = settings.STRIPE_API_BASE;
     this.lemonSqueezyApiBase = settings.LEMONSQUEEZY_API_BASE;
+    this.shopifyApiBase = settings.SHOPIFY_API_BASE;
+    this.allowPrivateWebhookUrls = settings.ALLOW_PRIVATE_WEBHOOK_URLS;
     this.logLevel = settings.LOG_LEVEL;
     if (settings.STRIPE_SECRET_KEY && settings.STRIPE_WEBHOOK_SECRET) {
       this.stripe = {

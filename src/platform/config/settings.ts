@@ -94,6 +94,10 @@ const variables = z.object({
   LEMONSQUEEZY_API_BASE: url(['http:', 'https:'], 'should be a URL such as https://api.lemonsqueezy.com.')
     .transform(toUrl)
     .prefault('https://api.lemonsqueezy.com'),
+  SHOPIFY_API_BASE: url(['http:', 'https:'], 'should be a URL such as http://127.0.0.1:4000.')
+    .transform(toUrl)
+    .optional(),
+  ALLOW_PRIVATE_WEBHOOK_URLS: z.stringbool('should be true or false.').default(false),
   SMTP_URL: url(['smtp:', 'smtps:'], `should look like smtp://user:password@host:587. ${ENCODE}`)
     .transform(toUrl)
     .refine((value) => value.hostname !== '', 'should name a host, as in smtp://user:password@host:587.')
