@@ -7,10 +7,10 @@ import type { Database } from '../../src/platform/database/database.js';
 import { Log } from '../../src/platform/log.js';
 import { openVault } from '../../src/platform/secrets/master-key.js';
 import { Backlog } from '../../src/platform/work/backlog.js';
-import type { JobQueue } from '../../src/platform/work/job-queue.js';
 import { Relay } from '../../src/platform/work/relay.js';
 import { Workers } from '../../src/platform/work/workers.js';
 import { ADMIN_TOKEN } from '../harness/api.js';
+import type { FaultyQueue } from './faults/faulty-queue.js';
 import type { FrozenClock } from './frozen-clock.js';
 
 class SilentLog extends Log {
@@ -30,7 +30,12 @@ export class Installation {
     readonly clock: FrozenClock,
   ) {}
 
-  static async start(database: Database, clock: FrozenClock, queue: JobQueue, env: Record<string, string>) {
+  static async start(
+    database: Database,
+    clock: FrozenClock,
+    queue: FaultyQueue,
+    env: Record<string, string>,
+  ) {
     const config = new Config({
       ADMIN_TOKEN,
       MASTER_KEY: Buffer.alloc(32, 'simulation').toString('base64'),
@@ -40,7 +45,10 @@ export class Installation {
     const vault = await openVault(config, database);
     const app = await createApp({ config, clock, log: new SilentLog('silent'), database, vault, queue });
     // Renewal runs on a real timer. A run that is not stalled takes no simulated time, and a stalled one is frozen.
-    app.get(Backlog).renew = () => Promise.resolve();
+    const backlog = app.get(Backlog);
+    backlog.renew = () => Promise.resolve();
+    const claimNext = backlog.claimNext.bind(backlog);
+    backlog.claimNext = (work) => queue.goOn(work.kind, () => claimNext(work));
     app.get(Workers).start();
     await app.listen(0, '127.0.0.1');
     return new Installation(app, database, clock);

@@ -190,7 +190,7 @@ export class World {
   private async stalledOrders() {
     const { scheduler, database } = this.around;
     const ids = scheduler.stalled.flatMap(({ run }) =>
-      run.kind === 'sync' ? [run.workId!.slice('sync_'.length)] : [],
+      run.kind === 'sync' && run.workId ? [run.workId.slice('sync_'.length)] : [],
     );
     const orders =
       ids.length > 0

@@ -5,7 +5,7 @@ import { StartError } from '../start-error.js';
 import type { Migrate, PoolSource } from './postgres.js';
 
 /** Each BullMQ lane holds one connection for LISTEN, so this must stay well above the number of lanes. */
-const POOL_SIZE = 20;
+const POOL_SIZE = 22;
 const CONNECT_TIMEOUT_MS = 5_000;
 const SILENCE_TIMEOUT_MS = 20_000;
 

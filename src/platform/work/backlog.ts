@@ -1,11 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, iso } from '../clock.js';
-import { afterCommit, Database, type Transaction, type Work } from '../database/database.js';
+import { afterCommit, Database, sql, type Transaction, type Work } from '../database/database.js';
 import { Log } from '../log.js';
 import { JobQueue } from './job-queue.js';
 import { LEASE, retryDelay, workId, type WorkItem, type WorkKind } from './work-kind.js';
 
 type Queued = Pick<Work, 'id' | 'kind' | 'runs' | 'status' | 'dueAt'>;
+
+/** The most of one account's rows, of one kind, that stand in the queue. Its workers take the rest from the table. */
+const QUEUED_EACH = 12;
+
+const NOT_SUSPENDED = sql`NOT EXISTS (SELECT FROM "Account" WHERE id = w."accountId" AND "suspendedAt" IS NOT NULL)`;
 
 /** The rows of work, which are the truth. Every change to one is a single statement. */
 @Injectable()
@@ -28,15 +33,23 @@ export class Backlog {
     const accounts = items.map((item) => item.accountId);
     const times = items.map(({ at = this.clock.now() }) => iso(at));
     const rows = await tx.$queryRaw<Queued[]>`
+      WITH asked AS (
       INSERT INTO "Work" AS w (id, "accountId", kind, "subjectId", status, "dueAt")
       SELECT ${workId(kind, '')} || subject, account, ${kind}, subject, 'pending', at
-      FROM unnest(${subjects}::text[], ${accounts}::text[], ${times}::timestamptz[]) AS asked(subject, account, at)
+      FROM unnest(${subjects}::text[], ${accounts}::text[], ${times}::timestamptz[]) AS item(subject, account, at)
       ON CONFLICT (id) DO UPDATE SET
         requests = w.requests + 1,
         status = CASE w.status WHEN 'running' THEN w.status ELSE 'pending' END,
         "dueAt" = CASE w.status WHEN 'running' THEN w."dueAt" ELSE LEAST(w."dueAt", EXCLUDED."dueAt") END,
         "failingSince" = CASE w.status WHEN 'failed' THEN EXCLUDED."dueAt" ELSE w."failingSince" END
-      RETURNING id, kind, runs, status, "dueAt"`;
+      RETURNING id, "accountId", kind, runs, status, "dueAt")
+      SELECT queued.* FROM (SELECT DISTINCT "accountId" FROM asked) account, LATERAL (
+        SELECT * FROM asked WHERE "accountId" = account."accountId" ORDER BY "dueAt", id
+        LIMIT ${QUEUED_EACH} - (
+          SELECT count(*) FROM (
+            SELECT FROM "Work" WHERE "accountId" = account."accountId" AND kind = ${kind} AND "dueAt" <= ${this.clock.now()}
+            ORDER BY "dueAt" LIMIT ${QUEUED_EACH}) ahead)
+      ) queued`;
     afterCommit(tx, () => this.enqueueIfDue(rows));
   }
 
@@ -48,17 +61,46 @@ export class Backlog {
       ON CONFLICT (id) DO UPDATE SET status = 'pending', "dueAt" = EXCLUDED."dueAt" WHERE w."dueAt" IS NULL`;
   }
 
+  /** As `schedule`, for work that every account has. */
+  async scheduleForAccounts(kind: WorkKind, firstAt: Date): Promise<void> {
+    for (const { id } of await this.database.account.findMany({
+      where: { deletedAt: null },
+      select: { id: true },
+    }))
+      await this.schedule(kind, { accountId: id, subjectId: id }, firstAt);
+  }
+
   /** For work whose subject is being deleted. */
   async forget(tx: Transaction, ids: string[]): Promise<void> {
     await tx.work.deleteMany({ where: { id: { in: ids } } });
   }
 
   /** Takes the lease on a row that is due, or whose last worker has stopped renewing it. */
-  async claim(id: string): Promise<Work | undefined> {
+  async claim(id: string, exceptAccounts: string[]): Promise<Work | undefined> {
     const [work] = await this.database.$queryRaw<Work[]>`
-      UPDATE "Work" SET status = 'running', runs = runs + 1, "dueAt" = ${this.clock.after(LEASE)}
-      WHERE id = ${id} AND "dueAt" <= ${this.clock.now()} RETURNING *`;
+      UPDATE "Work" w SET status = 'running', runs = runs + 1, "dueAt" = ${this.clock.after(LEASE)}
+      WHERE id = ${id} AND "dueAt" <= ${this.clock.now()} AND "accountId" <> ALL(${exceptAccounts}::text[]) AND ${NOT_SUSPENDED}
+      RETURNING *`;
     return work;
+  }
+
+  /** Likewise, on the account's longest-due row of the same kind. */
+  async claimNext({ accountId, kind }: Work): Promise<Work | undefined> {
+    const [work] = await this.database.$queryRaw<Work[]>`
+      UPDATE "Work" w SET status = 'running', runs = runs + 1, "dueAt" = ${this.clock.after(LEASE)}
+      WHERE ${NOT_SUSPENDED} AND id = (
+        SELECT id FROM "Work" WHERE "accountId" = ${accountId} AND kind = ${kind} AND "dueAt" <= ${this.clock.now()}
+        ORDER BY "dueAt", id LIMIT 1 FOR UPDATE SKIP LOCKED)
+      RETURNING *`;
+    return work;
+  }
+
+  /** Gives up a lease on work that has not begun. */
+  async putBack({ id, runs }: Work): Promise<void> {
+    await this.database.work.updateMany({
+      where: { id, runs, status: 'running' },
+      data: { status: 'pending', dueAt: this.clock.now() },
+    });
   }
 
   async renew(work: Work): Promise<void> {
@@ -83,9 +125,9 @@ export class Backlog {
   }
 
   /** A restart usually follows a mended setting, so nothing waits out its back-off. */
-  async retryNow(): Promise<void> {
-    await this.database.work.updateMany({
-      where: { status: 'pending', failingSince: { not: null } },
+  async retryNow(tx: Transaction = this.database, accountId?: string): Promise<void> {
+    await tx.work.updateMany({
+      where: { accountId, status: 'pending', failingSince: { not: null } },
       data: { dueAt: this.clock.now() },
     });
   }
@@ -95,13 +137,15 @@ export class Backlog {
     await this.database.work.updateMany({ where: { status: 'running' }, data: { dueAt: this.clock.now() } });
   }
 
-  /** Adds jobs for the longest-due rows of each kind, so that one kind's backlog starves no other. */
-  async enqueueDue(kinds: WorkKind[], limit: number): Promise<void> {
+  /** Adds jobs for each account's longest-due rows of each kind, so that no backlog starves another. */
+  async enqueueDue(kinds: WorkKind[]): Promise<void> {
     const rows = await this.database.$queryRaw<Queued[]>`
-      SELECT due.* FROM unnest(${kinds}::text[]) AS wanted(kind), LATERAL (
+      SELECT due.* FROM "Account" account, unnest(${kinds}::text[]) AS wanted(kind), LATERAL (
         SELECT id, kind, runs, status, "dueAt" FROM "Work"
-        WHERE kind = wanted.kind AND "dueAt" <= ${this.clock.now()} ORDER BY "dueAt" LIMIT ${limit}
-      ) due`;
+        WHERE "accountId" = account.id AND kind = wanted.kind AND "dueAt" <= ${this.clock.now()}
+        ORDER BY "dueAt", id LIMIT ${QUEUED_EACH}
+      ) due
+      WHERE account."suspendedAt" IS NULL`;
     await this.enqueue(rows);
   }
 

@@ -5,11 +5,10 @@ import { Log } from '../log.js';
 import { Backlog } from './backlog.js';
 import { Workers } from './workers.js';
 
-const ROWS_PER_KIND = 200;
 const TICKS_WHEN_SATURATED = 5;
 
 /**
- * Adds a job for every row that is due. It is what makes a lost queue, or a death between
+ * Adds jobs for the rows that are due. It is what makes a lost queue, or a death between
  * commit and enqueue, harmless, and it runs on a plain timer because a queue's scheduler dies with a flush.
  */
 @Injectable()
@@ -38,7 +37,7 @@ export class Relay {
 
   async sweep(): Promise<void> {
     try {
-      await this.backlog.enqueueDue(this.workers.kinds, ROWS_PER_KIND);
+      await this.backlog.enqueueDue(this.workers.kinds);
       if (this.failing) this.log.info('the relay is queueing work again');
       this.failing = false;
     } catch (error) {

@@ -11,6 +11,8 @@ export type WorkKind =
   | 'backfill'
   | 'link'
   | 'deliver'
+  | 'notify'
+  | 'purge'
   | 'reconcile'
   | 'check'
   | 'prune';
@@ -24,6 +26,7 @@ export interface WorkItem {
 }
 
 export interface WorkHandler {
+  /** For each account, in each process. */
   concurrency: number;
   /** Must be safe to repeat. Throws to be retried; returns a time to be run again then. */
   run(item: WorkItem): Promise<Date | undefined>;

@@ -1,20 +1,28 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import type { Work } from '../database/database.js';
 import { Traffic } from '../http/traffic.js';
 import { Log } from '../log.js';
 import { Metrics } from '../metrics.js';
 import { errorText } from '../text.js';
 import { Backlog } from './backlog.js';
 import { JobQueue } from './job-queue.js';
+import { Lane } from './lane.js';
 import { LEASE, type WorkHandler, type WorkKind } from './work-kind.js';
 
 /** Jobs share the process with requests, and an app or a provider is waiting on those. */
 const GIVE_WAY = 750;
 
-/** Runs each job under a lease on its row. Modules register a handler for their kind of work. */
+/**
+ * Runs each job under a lease on its row. Modules register a handler for their kind of work.
+ *
+ * The queue is first come, first served, so one account's backlog is kept out of it: a worker that has finished a job
+ * goes on with that account's next row, for as long as the lane has room for everyone else.
+ */
 @Injectable()
 export class Workers {
   private readonly handlers = new Map<WorkKind, WorkHandler>();
+  private stopping = false;
 
   constructor(
     private readonly backlog: Backlog,
@@ -34,10 +42,11 @@ export class Workers {
 
   start(): void {
     for (const [kind, handler] of this.handlers) {
-      this.queue.consume(kind, handler.concurrency, (id) =>
-        this.log.within({ workId: id }, () =>
-          // Without the database nothing can be noted. The lease runs out, and the relay tries again.
-          this.run(id, handler).catch((error: unknown) => this.log.warn('work interrupted', { error })),
+      const lane = new Lane(handler.concurrency);
+      this.queue.consume(kind, lane.size, (id) =>
+        // Without the database nothing can be noted. The lease runs out, and the relay tries again.
+        this.take(id, lane, handler).catch((error: unknown) =>
+          this.log.warn('work interrupted', { workId: id, error }),
         ),
       );
     }
@@ -45,13 +54,35 @@ export class Workers {
 
   /** Takes no new job, and waits for those in hand. */
   async stop(): Promise<void> {
+    this.stopping = true;
     await this.queue.stopConsuming();
   }
 
-  private async run(id: string, handler: WorkHandler): Promise<void> {
-    if (this.traffic.saturated) await pause(GIVE_WAY);
-    const work = await this.backlog.claim(id);
+  private async take(id: string, lane: Lane, handler: WorkHandler): Promise<void> {
+    await this.giveWay();
+    // A job whose account has no place left is dropped. Its row stays due, for the workers that hold those places.
+    let work = await this.backlog.claim(id, lane.accountsWithNoPlace);
     if (!work) return;
+    const { accountId } = work;
+    // A job does not name its account, so several claims at once can be for its last place.
+    if (!lane.enter(accountId)) return this.backlog.putBack(work);
+    try {
+      while (work) {
+        const claimed: Work = work;
+        await this.log.within({ workId: claimed.id }, () => this.run(claimed, handler));
+        await this.giveWay();
+        work = this.stopping || lane.full ? undefined : await this.backlog.claimNext(claimed);
+      }
+    } finally {
+      lane.leave(accountId);
+    }
+  }
+
+  private async giveWay(): Promise<void> {
+    if (this.traffic.saturated && !this.stopping) await pause(GIVE_WAY);
+  }
+
+  private async run(work: Work, handler: WorkHandler): Promise<void> {
     const renewal = setInterval(() => {
       this.backlog.renew(work).catch((error: unknown) => this.log.warn('lease not renewed', { error }));
     }, LEASE / 3);

@@ -1,5 +1,5 @@
 import { type Job, JobQueue } from '../../../src/platform/work/job-queue.js';
-import type { Scheduler } from './scheduler.js';
+import type { Run, Scheduler } from './scheduler.js';
 
 type Queued = Job & { lane: string };
 
@@ -44,6 +44,17 @@ export class FaultyQueue extends JobQueue {
     this.waiting.splice(this.waiting.indexOf(job), 1);
     const { lane, workId } = job;
     return this.scheduler.start(lane, () => this.workers.get(lane)!(workId), workId);
+  }
+
+  /** A worker goes on to its account's next row as a run of its own. Mostly it yields, so that lanes interleave. */
+  async goOn<Work extends { id: string }>(lane: string, claimNext: () => Promise<Work | undefined>) {
+    const { scheduler } = this;
+    const othersWait = this.waiting.some((job) => job.lane === lane);
+    if (scheduler.current?.dead || (othersWait && scheduler.random.chance(0.9))) return undefined;
+    const run: Run = (scheduler.current = { kind: lane, dead: false, disturbed: false });
+    const work = await claimNext();
+    run.workId = work?.id;
+    return work;
   }
 
   async ping() {}
