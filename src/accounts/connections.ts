@@ -2,16 +2,29 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Clock, SECOND } from '../platform/clock.js';
 import { Config } from '../platform/config/config.js';
 import { type Connection, Database, lock, type Transaction } from '../platform/database/database.js';
-import { Problem } from '../platform/http/problem.js';
+import { found, Problem } from '../platform/http/problem.js';
 import { newId } from '../platform/ids.js';
 import { Vault } from '../platform/secrets/vault.js';
 import { StartError } from '../platform/start-error.js';
 import { Accounts } from './accounts.js';
 
+/** What a connection keeps sealed. All but `formerSecret` is its provider's to read. */
 export interface Credentials {
-  secretKey: string;
-  webhookSecret: string;
+  /** The signing secret before the present one. It counts until then, so that a roll loses no webhook. */
+  formerSecret?: { secret: string; until: number };
+  [field: string]: unknown;
 }
+
+export interface NewConnection {
+  provider: string;
+  livemode: boolean;
+  name?: string;
+  credentials: Credentials;
+}
+
+const GONE_LIVE =
+  'That is for test mode, but this account has gone live, and keys from test payments no longer validate. ' +
+  'Keep the live key, and test with a separate account or database.';
 
 @Injectable()
 export class Connections implements OnApplicationBootstrap {
@@ -26,66 +39,78 @@ export class Connections implements OnApplicationBootstrap {
     private readonly accounts: Accounts,
   ) {}
 
-  /** Makes the default account's Stripe connection match the settings. */
+  /** Makes the default account's first Stripe connection match the settings. A new key in the same mode keeps it. */
   async onApplicationBootstrap(): Promise<void> {
     if (!this.config.stripe) return;
     const { livemode, ...credentials } = this.config.stripe;
+    const accountId = this.accounts.defaultId;
     await this.database
-      .transaction((tx) => this.save(tx, this.accounts.defaultId, credentials, livemode))
+      .transaction(async (tx) => {
+        await this.lock(tx, accountId);
+        const first = await this.first(tx);
+        if (first?.livemode === livemode) await this.change(tx, first, { credentials });
+        else await this.add(tx, accountId, { provider: 'stripe', livemode, credentials });
+      })
       .catch((error: unknown) => {
         throw error instanceof Problem ? new StartError(`STRIPE_SECRET_KEY: ${error.message}`) : error;
       });
   }
 
-  /** A new key in the same mode keeps the connection. The first live key makes a new one and retires the old. */
-  async save(
-    tx: Transaction,
-    accountId: string,
-    credentials: Credentials,
-    livemode: boolean,
-  ): Promise<Connection> {
-    await lock(tx, `connections ${accountId}`);
-    const current = await tx.connection.findFirst({
-      where: { accountId, provider: 'stripe', retiredAt: null },
-    });
-    if (current?.livemode && !livemode) {
-      throw new Problem(
-        409,
-        'That is a test key, but this database has gone live and would stop hearing of real ' +
-          'payments. Keep the live key, and test with a separate database.',
-      );
-    }
-    if (current?.livemode === livemode) {
-      return tx.connection.update({
-        where: { id: current.id },
-        data: { credentials: this.seal(credentials, current.id) },
-      });
-    }
-    const now = this.clock.now();
-    if (current) await tx.connection.update({ where: { id: current.id }, data: { retiredAt: now } });
-    const id = newId('con');
-    // Stripe's times are whole seconds, and a payment made in this very second counts.
-    const startedAt = new Date(now.getTime() - (now.getTime() % SECOND));
-    return tx.connection.create({
-      data: {
-        id,
-        accountId,
-        provider: 'stripe',
-        livemode,
-        credentials: this.seal(credentials, id),
-        startedAt,
-      },
+  /** The one that /webhooks/stripe and the STRIPE_ settings are for: the default account's oldest to Stripe. */
+  first(tx: Transaction = this.database): Promise<Connection | null> {
+    return tx.connection.findFirst({
+      where: { accountId: this.accounts.defaultId, provider: 'stripe', retiredAt: null },
+      orderBy: { id: 'asc' },
     });
   }
 
-  async required(accountId: string): Promise<Connection> {
-    const [connection] = await this.current(accountId);
-    if (!connection)
-      throw new Problem(
-        409,
-        'Stripe is not connected. Connect it in the console, or set STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET.',
-      );
-    return connection;
+  lock(tx: Transaction, accountId: string): Promise<void> {
+    return lock(tx, `connections ${accountId}`);
+  }
+
+  /** The first live connection retires those in test mode. */
+  async add(
+    tx: Transaction,
+    accountId: string,
+    { credentials, ...rest }: NewConnection,
+  ): Promise<Connection> {
+    await this.admit(tx, accountId, rest.livemode);
+    const id = newId('con');
+    const now = this.clock.now().getTime();
+    // A provider's times are whole seconds, and a payment made in this very second counts.
+    const startedAt = new Date(now - (now % SECOND));
+    return tx.connection.create({
+      data: { id, accountId, ...rest, credentials: this.seal(credentials, id), startedAt },
+    });
+  }
+
+  /** A retired connection that is changed is in use again, with its orders and its start date. */
+  async change(
+    tx: Transaction,
+    { id, accountId, livemode, retiredAt }: Connection,
+    { name, credentials }: Pick<NewConnection, 'name' | 'credentials'>,
+  ): Promise<Connection> {
+    if (retiredAt) await this.admit(tx, accountId, livemode);
+    return tx.connection.update({
+      where: { id },
+      data: { name, credentials: this.seal(credentials, id), retiredAt: null },
+    });
+  }
+
+  /** Its licenses stay as they are, and hear no more of their payments. */
+  retire(tx: Transaction, { id, retiredAt }: Connection): Promise<Connection> {
+    return tx.connection.update({ where: { id }, data: { retiredAt: retiredAt ?? this.clock.now() } });
+  }
+
+  async get(accountId: string, id: string, tx: Transaction = this.database): Promise<Connection> {
+    return found(await tx.connection.findFirst({ where: { id, accountId, retiredAt: null } }), 'connection');
+  }
+
+  /** As `current`, or the one that is named, for something that cannot be done without one. */
+  async required(accountId: string, id?: string): Promise<[Connection, ...Connection[]]> {
+    const [first, ...rest] = id ? [await this.get(accountId, id)] : await this.current(accountId);
+    if (first) return [first, ...rest];
+    throw new Problem(409, `Stripe is not connected, nor is Shopify. ${HOW_TO_CONNECT}`);
   }
 
   /** The account's connections that are not retired. */
@@ -104,7 +129,29 @@ export class Connections implements OnApplicationBootstrap {
     return opened;
   }
 
+  /** Where its provider may send webhooks, the one to show first. */
+  async webhookUrls({ id, provider }: Connection): Promise<[string, ...string[]]> {
+    const base = `${this.config.publicUrl}/webhooks/${provider}`;
+    // The short one would pass to another connection if this were retired, so only the settings' own is shown it.
+    if ((await this.first())?.id !== id) return [`${base}/${id}`];
+    return this.config.stripe ? [base, `${base}/${id}`] : [`${base}/${id}`, base];
+  }
+
+  private async admit(tx: Transaction, accountId: string, livemode: boolean): Promise<void> {
+    await this.lock(tx, accountId);
+    if (livemode) {
+      await tx.connection.updateMany({
+        where: { accountId, livemode: false, retiredAt: null },
+        data: { retiredAt: this.clock.now() },
+      });
+    } else if ((await tx.connection.count({ where: { accountId, livemode: true } })) > 0) {
+      throw new Problem(409, GONE_LIVE);
+    }
+  }
+
   private seal(credentials: Credentials, connectionId: string): string {
     return this.vault.seal(JSON.stringify(credentials), connectionId);
   }
 }
+
+export const HOW_TO_CONNECT = 'Connect one in the console, or with keyonce connections add.';

@@ -13,7 +13,7 @@ export class DoctorController {
   constructor(private readonly doctor: Doctor) {}
 
   @Get()
-  @Answers(200, 'Check the database, the queue, SMTP and Stripe', reportView)
+  @Answers(200, 'Check the database, the queue, SMTP and each connection', reportView)
   examine(@Caller() { accountId }: Staff): Promise<Report> {
     return this.doctor.examine(accountId);
   }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Connections } from '../accounts/connections.js';
+import { Accounts } from '../accounts/accounts.js';
+import { Connections, HOW_TO_CONNECT } from '../accounts/connections.js';
 import { Mailer } from '../deliveries/mailer.js';
 import { iso } from '../platform/clock.js';
 import { Config } from '../platform/config/config.js';
@@ -15,8 +16,7 @@ export const reportView = z
     ok: z.boolean(),
     checks: z.array(z.object({ name: z.string(), ok: z.boolean(), detail: z.string() })),
     unmappedPrices: z.array(z.object({ id: z.string(), description: z.string() })),
-    webhookUrl: z.string(),
-    requiredEvents: z.array(z.string()),
+    endpoints: z.array(z.object({ name: z.string(), url: z.string(), requiredEvents: z.array(z.string()) })),
   })
   .meta({ id: 'DoctorReport' });
 export type Report = z.output<typeof reportView>;
@@ -28,14 +28,37 @@ export class Doctor {
     private readonly database: Database,
     private readonly queue: JobQueue,
     private readonly mailer: Mailer,
+    private readonly accounts: Accounts,
     private readonly connections: Connections,
     private readonly providers: Providers,
     private readonly config: Config,
   ) {}
 
   async examine(accountId: string): Promise<Report> {
-    const { redisUrl, mail, publicUrl } = this.config;
-    const webhookUrl = `${publicUrl}/webhooks/stripe`;
+    const server = await this.examineServer(accountId);
+    if (!server[0]?.ok) return { ok: false, checks: server, unmappedPrices: [], endpoints: [] };
+
+    const connections = await this.connections.current(accountId);
+    const results = await Promise.all(connections.map((connection) => this.diagnose(connection)));
+    const none = {
+      name: 'Payments',
+      ok: false,
+      detail: `Neither Stripe nor Shopify is connected. ${HOW_TO_CONNECT}`,
+    };
+    const checks = [...server, ...(results.length > 0 ? results.flatMap((result) => result.checks) : [none])];
+    return {
+      ok: checks.every((check) => check.ok),
+      checks,
+      unmappedPrices: await this.unmapped(
+        accountId,
+        results.flatMap((result) => result.prices),
+      ),
+      endpoints: results.map((result) => result.endpoint),
+    };
+  }
+
+  private async examineServer(accountId: string): Promise<Check[]> {
+    const { redisUrl, mail } = this.config;
     const checks = await Promise.all([
       attempt(
         'Database',
@@ -47,34 +70,47 @@ export class Doctor {
         this.mailer.verify(),
       ),
     ]);
-    const report = { checks, webhookUrl, unmappedPrices: [], requiredEvents: [] };
-    if (!checks[0].ok) return { ...report, ok: false };
-
-    const [connection] = await this.connections.current(accountId);
-    if (!connection) {
-      const detail =
-        'Not connected. Connect it in the console, or set STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET.';
-      return { ...report, ok: false, checks: [...checks, { name: 'Stripe', ok: false, detail }] };
-    }
-    const stripe = await this.diagnose(connection, webhookUrl);
-    const all = [...checks, modeOf(connection), ...stripe.checks];
-    return {
-      ok: all.every((check) => check.ok),
-      checks: all,
-      unmappedPrices: await this.unmapped(accountId, stripe.prices),
-      webhookUrl,
-      requiredEvents: this.providers.named(connection.provider).requiredEvents,
-    };
+    if (accountId === this.accounts.defaultId) return checks;
+    // The details name the operator's hosts.
+    return checks.map((check) => ({
+      ...check,
+      detail: check.ok ? 'working' : "not working; tell the server's operator",
+    }));
   }
 
-  private diagnose(connection: Connection, webhookUrl: string): Promise<Diagnosis> {
-    return this.providers
+  private async diagnose(
+    connection: Connection,
+  ): Promise<Diagnosis & { endpoint: Report['endpoints'][number] }> {
+    const provider = this.providers.named(connection.provider);
+    const name = this.providers.title(connection);
+    const urls = await this.connections.webhookUrls(connection);
+    const { checks, prices } = await this.providers
       .client(connection)
-      .diagnose([webhookUrl, `${webhookUrl}/${connection.id}`])
+      .diagnose(urls)
       .catch((error: unknown) => ({
-        checks: [{ name: 'Stripe: API', ok: false, detail: errorText(error) }],
+        checks: [{ name: `${provider.title}: API`, ok: false, detail: errorText(error) }],
         prices: [],
       }));
+    const { livemode, startedAt } = connection;
+    const mode = `${livemode ? 'live' : 'test'}; issuing for orders paid since ${iso(startedAt)}`;
+    const unsigned = provider.signingSecret(this.connections.credentials(connection))
+      ? []
+      : [
+          {
+            name: `${name}: webhook secret`,
+            ok: false,
+            detail: "None is set. Add the endpoint's to this connection.",
+          },
+        ];
+    return {
+      checks: [
+        { name: `${name}: mode`, ok: true, detail: mode },
+        ...checks.map((check) => ({ ...check, name: name + check.name.slice(provider.title.length) })),
+        ...unsigned,
+      ],
+      prices,
+      endpoint: { name, url: urls[0], requiredEvents: provider.requiredEvents },
+    };
   }
 
   private async unmapped(accountId: string, prices: PriceOnSale[]): Promise<PriceOnSale[]> {
@@ -83,16 +119,8 @@ export class Doctor {
     });
     const unlicensed = await this.database.unlicensedPrice.findMany({ where: { accountId } });
     const placed = new Set([...plans.flatMap((plan) => plan.prices), ...unlicensed.map((row) => row.price)]);
-    return prices.filter(({ id }) => !placed.has(id));
+    return prices.filter(({ id, aliases = [] }) => ![id, ...aliases].some((name) => placed.has(name)));
   }
-}
-
-function modeOf({ livemode, startedAt }: Connection): Check {
-  return {
-    name: 'Stripe: mode',
-    ok: true,
-    detail: `${livemode ? 'live' : 'test'}; issuing for orders paid since ${iso(startedAt)}`,
-  };
 }
 
 function attempt(name: string, detail: string, probe: () => Promise<unknown>): Promise<Check> {

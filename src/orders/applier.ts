@@ -20,7 +20,7 @@ import {
   type Transaction,
 } from '../platform/database/database.js';
 import { emailKey } from '../platform/text.js';
-import { type OrderSnapshot, type Person, readSnapshot } from '../providers/order-snapshot.js';
+import { namesOf, type OrderSnapshot, type Person, readSnapshot } from '../providers/order-snapshot.js';
 import { addressesIn, NOBODY, withoutErased } from './erased-buyers.js';
 import { firstGrantOf } from './followers.js';
 import { grantsFor } from './order-grants.js';
@@ -212,7 +212,7 @@ export class Applier {
 }
 
 function pricesOf(snapshot: OrderSnapshot): string[] {
-  return [...new Set(snapshot.lines.filter((line) => line.quantity > 0).map((line) => line.price))];
+  return [...new Set(snapshot.lines.filter((line) => line.quantity > 0).flatMap(namesOf))];
 }
 
 /** The provider's current record, else the last we knew: a deleted customer has no email. */

@@ -57,6 +57,8 @@ export type PaymentRecord = OneTimePayment | SubscriptionPayment;
 
 export interface OrderLine {
   price: string;
+  /** Other names by which a plan may know it, such as a SKU. The best comes first. */
+  aliases?: string[];
   description: string | null;
   quantity: number;
 }
@@ -107,4 +109,8 @@ export function firstPayment(payment: PaymentRecord): Bill | undefined {
 
 export function readSnapshot(stored: unknown): OrderSnapshot | null {
   return stored as OrderSnapshot | null;
+}
+
+export function namesOf({ price, aliases = [] }: Pick<OrderLine, 'price' | 'aliases'>): string[] {
+  return [price, ...aliases];
 }

@@ -23,6 +23,7 @@ export interface FetchRequest extends OrderRef {
 }
 
 export interface Check {
+  /** A provider's checks start with its title, as in "Stripe: read Invoices". */
   name: string;
   ok: boolean;
   detail: string;
@@ -30,6 +31,8 @@ export interface Check {
 
 export interface PriceOnSale {
   id: string;
+  /** As on an order's line. */
+  aliases?: string[];
   description: string;
 }
 
@@ -62,12 +65,16 @@ export interface ProviderClient {
   diagnose(webhookUrls: string[]): Promise<Diagnosis>;
 }
 
-export interface Provider {
+/** `Given` is what a seller gives to connect it, as its schema in the registry has checked it. */
+export interface Provider<Given = Credentials> {
+  title: string;
   /** What a webhook endpoint must send. */
   requiredEvents: string[];
-
+  /** `identity` changes when the credentials might reach another provider account. `label` is safe to show. */
+  describe(credentials: Given): { identity: string; label: string; livemode: boolean };
+  /** Undefined until the seller has one to give. */
+  signingSecret(credentials: Given): string | undefined;
   /** Verifies a webhook's signature on its raw bytes. Throws a 400 problem if it cannot be trusted or read. */
-  readWebhook(credentials: Credentials, headers: IncomingHttpHeaders, body: Buffer): IncomingEvent;
-
-  connect(credentials: Credentials, livemode: boolean): ProviderClient;
+  readWebhook(secret: string, headers: IncomingHttpHeaders, body: Buffer, credentials: Given): IncomingEvent;
+  connect(credentials: Given, livemode: boolean): ProviderClient;
 }

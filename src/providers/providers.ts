@@ -7,28 +7,36 @@ import type { Connection } from '../platform/database/database.js';
 import { Problem } from '../platform/http/problem.js';
 import { errorText } from '../platform/text.js';
 import type { IncomingEvent, Provider, ProviderClient } from './provider.js';
-import { stripeProvider } from './stripe/stripe-provider.js';
+import { providersFor } from './registry.js';
 
 /** Finds the provider behind a connection. */
 @Injectable()
 export class Providers {
-  private readonly byName: Record<string, Provider>;
+  readonly all: Record<string, Provider>;
   private readonly clients = new Map<string, { credentials: string; client: ProviderClient }>();
 
   constructor(
     private readonly connections: Connections,
+    private readonly clock: Clock,
     config: Config,
-    clock: Clock,
   ) {
-    this.byName = { stripe: stripeProvider(config.stripeApiBase, clock) };
+    this.all = providersFor(config, clock);
   }
 
   readWebhook(connection: Connection, headers: IncomingHttpHeaders, body: Buffer): IncomingEvent {
-    return this.named(connection.provider).readWebhook(
-      this.connections.credentials(connection),
-      headers,
-      body,
-    );
+    const provider = this.named(connection.provider);
+    const credentials = this.connections.credentials(connection);
+    const secret = provider.signingSecret(credentials);
+    // Not a 4xx: the fault is ours, and the provider should try again.
+    if (!secret) throw new Problem(503, "This connection has no webhook secret yet. Add the endpoint's.");
+
+    try {
+      return provider.readWebhook(secret, headers, body, credentials);
+    } catch (error) {
+      const former = credentials.formerSecret;
+      if (!former || former.until <= this.clock.now().getTime()) throw error;
+      return provider.readWebhook(former.secret, headers, body, credentials);
+    }
   }
 
   client(connection: Connection): ProviderClient {
@@ -42,8 +50,19 @@ export class Providers {
     return client;
   }
 
+  /** What a connection's credentials give access to. It may be a secret. */
+  identity(connection: Connection): string {
+    return this.named(connection.provider).describe(this.connections.credentials(connection)).identity;
+  }
+
+  /** What people call a connection. */
+  title(connection: Connection): string {
+    const { title } = this.named(connection.provider);
+    return connection.name ? `${title} (${connection.name})` : title;
+  }
+
   named(name: string): Provider {
-    const provider = this.byName[name];
+    const provider = this.all[name];
     if (!provider) throw new Error(`This version has no provider called ${name}.`);
     return provider;
   }

@@ -6,6 +6,7 @@ import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
 import { Database, type Reconciliation } from '../platform/database/database.js';
 import { Allow } from '../platform/http/access.js';
+import { idField } from '../platform/http/fields.js';
 import {
   newestFirst,
   type Page,
@@ -27,7 +28,13 @@ import {
 
 const runRequest = z.strictObject({
   dryRun: z.boolean().default(false).describe('Report the differences and sync nothing.'),
+  connectionId: idField.optional().describe('By default, every connection gets a run.'),
 });
+
+const startedView = reconciliationView.extend({
+  alsoStarted: z.array(z.string()).describe("The ids of the other connections' runs."),
+});
+export type StartedView = z.output<typeof startedView>;
 
 @ApiTags('Reconciliation')
 @ApiBearerAuth()
@@ -43,19 +50,21 @@ export class ReconciliationsController {
 
   @Post()
   @Allow('support')
-  @Answers(202, 'Look for what no webhook told us, and have those orders synced', reconciliationView)
+  @Answers(202, 'Look for what no webhook told us, and have those orders synced', startedView)
   async start(
     @Caller() staff: Staff,
     // A `?dryRun=true` that was ignored would start a real run.
     @Query({ schema: z.strictObject({}) }) _query: object,
     @Body({ schema: runRequest }) body: z.output<typeof runRequest>,
-  ): Promise<ReconciliationView> {
-    const connection = await this.connections.required(staff.accountId);
-    return this.report.of(
-      await this.audit.act(staff, 'reconciliation.start', body, (tx) =>
-        this.reconciliations.request(tx, connection, body),
-      ),
-    );
+  ): Promise<StartedView> {
+    const [first, ...others] = await this.connections.required(staff.accountId, body.connectionId);
+    const alsoStarted: string[] = [];
+    const run = await this.audit.act(staff, 'reconciliation.start', body, async (tx) => {
+      const started = await this.reconciliations.request(tx, first, body);
+      for (const other of others) alsoStarted.push((await this.reconciliations.request(tx, other, body)).id);
+      return started;
+    });
+    return { ...(await this.report.of(run)), alsoStarted };
   }
 
   @Get()

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { Connections } from '../accounts/connections.js';
 import { Clock } from '../platform/clock.js';
 import {
   type Backfill,
@@ -12,6 +11,7 @@ import {
 import { newId } from '../platform/ids.js';
 import { sha256 } from '../platform/secrets/vault.js';
 import { Backlog } from '../platform/work/backlog.js';
+import { Providers } from '../providers/providers.js';
 import { OVERLAP } from './comparison.js';
 
 const NIGHTLY_HOUR_UTC = 3;
@@ -37,7 +37,7 @@ export function nextNight(after: Date): Date {
 export class Reconciliations {
   constructor(
     private readonly database: Database,
-    private readonly connections: Connections,
+    private readonly providers: Providers,
     private readonly backlog: Backlog,
     private readonly clock: Clock,
   ) {}
@@ -64,7 +64,7 @@ export class Reconciliations {
         orderBy: { id: 'asc' },
       })) ?? (await this.nightly(connection));
     if (!run) return undefined;
-    const keyHash = sha256(`${connection.id} ${this.connections.credentials(connection).secretKey}`);
+    const keyHash = sha256(`${connection.id} ${this.providers.identity(connection)}`);
     if (run.since && run.startedAt && run.keyHash === keyHash)
       return { ...run, since: run.since, startedAt: run.startedAt };
 

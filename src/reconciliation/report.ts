@@ -8,6 +8,7 @@ import { workId } from '../platform/work/work-kind.js';
 export const reconciliationView = z
   .object({
     id: z.string(),
+    connectionId: z.string(),
     status: z.enum(['waiting', 'reading', 'syncing', 'finished']),
     dryRun: z.boolean(),
     trigger: z.string(),
@@ -58,6 +59,7 @@ export class Report {
     const afterReading = unsynced > 0 ? 'syncing' : 'finished';
     return {
       id: run.id,
+      connectionId: run.connectionId,
       status: run.finishedAt ? afterReading : run.startedAt ? 'reading' : 'waiting',
       dryRun: run.dryRun,
       trigger: run.trigger,

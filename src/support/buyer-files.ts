@@ -55,7 +55,7 @@ export class BuyerFiles {
       take: MOST_SHOWN,
     } as const;
     const ids = (rows: { id: string }[]): string[] => [id, ...rows.map((row) => row.id)];
-    const story = await this.trace.of({
+    const story = await this.trace.of(accountId, {
       licenses: ids(await this.database.license.findMany(theirs)),
       orders: ids(await this.database.order.findMany(theirs)),
       events: ids(await this.database.paymentEvent.findMany(theirs)),

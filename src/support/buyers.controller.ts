@@ -60,12 +60,20 @@ export class BuyersController {
     @Caller() staff: Staff,
     @Body({ schema: searchRequest }) { query }: SearchRequest,
   ): Promise<Page<Match>> {
-    const connection = await this.connections.required(staff.accountId);
-    const leads = await asProblem(this.providers.client(connection).lookUp(query));
+    const connections = await this.connections.required(staff.accountId);
+    const answers = await Promise.allSettled(
+      connections.map((connection) => asProblem(this.providers.client(connection).lookUp(query))),
+    );
+    const leads = answers.map((answer) => (answer.status === 'fulfilled' ? answer.value : []));
+    // One connection's failure must not hide what another has found, nor pass for "nothing there".
+    const failure = answers.find((answer) => answer.status === 'rejected');
+    if (failure && leads.flat().length === 0) throw failure.reason;
+
     const ids: string[] = [];
     await this.audit.act(staff, 'order.look_up', { query: withoutKeys(query) }, async (tx) => {
-      for (const lead of leads) ids.push((await this.orders.follow(tx, connection, lead)).id);
-      return connection;
+      for (const [index, connection] of connections.entries())
+        for (const lead of leads[index] ?? []) ids.push((await this.orders.follow(tx, connection, lead)).id);
+      return connections[0];
     });
     const matches: Match[] = [];
     for (const id of ids) {

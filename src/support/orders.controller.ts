@@ -48,7 +48,7 @@ export class OrdersController {
   @Allow('viewer')
   @Answers(200, "Read an order's whole story: webhooks, syncs, operations, moves and emails", traceView)
   async readTrace(@Caller() { accountId }: Staff, @Param('id') id: string): Promise<TraceView> {
-    return this.trace.of({ orders: [(await this.search.order(accountId, id)).id] });
+    return this.trace.of(accountId, { orders: [(await this.search.order(accountId, id)).id] });
   }
 
   @Post(':id/sync')

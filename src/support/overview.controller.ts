@@ -11,7 +11,7 @@ const overviewView = z
   .object({
     days: z.array(dayView),
     setup: z.object({
-      stripe: z.boolean(),
+      connection: z.boolean(),
       plan: z.boolean(),
       email: z.boolean(),
       app: z.boolean().describe('An app has activated a key.'),
@@ -34,7 +34,7 @@ export class OverviewController {
   @Answers(200, `Count the last ${DAYS} days, in UTC, and say how far the set-up has got`, overviewView)
   async read(@Caller() { accountId }: Staff): Promise<Overview> {
     const [setup] = await this.database.$queryRaw<[Overview['setup']]>`
-      SELECT EXISTS (SELECT FROM "Connection" WHERE "accountId" = a.id) AS stripe,
+      SELECT EXISTS (SELECT FROM "Connection" WHERE "accountId" = a.id AND "retiredAt" IS NULL) AS connection,
         EXISTS (SELECT FROM "Plan" WHERE "accountId" = a.id AND "archivedAt" IS NULL AND prices <> '{}') AS plan,
         "mailTestedAt" IS NOT NULL OR EXISTS (SELECT FROM "Delivery" WHERE "accountId" = a.id AND kind = 'key' AND status = 'sent') AS email,
         EXISTS (SELECT FROM "Activation" WHERE "accountId" = a.id) AS app

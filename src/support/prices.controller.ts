@@ -35,10 +35,11 @@ export class PricesController {
   ) {}
 
   @Get()
-  @Answers(200, "List the provider's active prices, with what each buys", pageOf(priceView))
+  @Answers(200, "List the providers' active prices, with what each buys", pageOf(priceView))
   async list(@Caller() { accountId }: Staff): Promise<Page<z.output<typeof priceView>>> {
-    const prices = await asProblem(
-      this.providers.client(await this.connections.required(accountId)).prices(),
+    const connections = await this.connections.required(accountId);
+    const lists = await asProblem(
+      Promise.all(connections.map((each) => this.providers.client(each).prices())),
     );
     const plans = await this.database.plan.findMany({
       where: { accountId, archivedAt: null, product: { archivedAt: null } },
@@ -46,11 +47,13 @@ export class PricesController {
     const unlicensed = new Set(
       (await this.database.unlicensedPrice.findMany({ where: { accountId } })).map(({ price }) => price),
     );
-    const data = prices.map(({ id, description }) => ({
+    const data = lists.flat().map(({ id, description, aliases = [] }) => ({
       id,
       description,
-      planIds: plans.filter((plan) => plan.prices.includes(id)).map((plan) => plan.id),
-      unlicensed: unlicensed.has(id),
+      planIds: plans
+        .filter((plan) => [id, ...aliases].some((name) => plan.prices.includes(name)))
+        .map((plan) => plan.id),
+      unlicensed: [id, ...aliases].some((name) => unlicensed.has(name)),
     }));
     return { data, nextCursor: null };
   }

@@ -12,7 +12,15 @@ const fields = {
   name: nameField,
   alertEmail: emailField
     .nullable()
-    .describe('Where new findings are mailed. Null means the MAIL_FROM address.'),
+    .describe(
+      'Where new findings are mailed. Null means the first owner, or for the default account MAIL_FROM.',
+    ),
+  senderName: nameField
+    .nullable()
+    .describe(
+      "Who its emails say they are from. Null means the account's name, or for the default account MAIL_FROM's.",
+    ),
+  replyTo: emailField.nullable().describe("Where buyers' replies go. Null means the MAIL_FROM address."),
   billingUrl: linkField
     .nullable()
     .describe("Where buyers manage their billing, such as Stripe's customer portal link."),

@@ -15,7 +15,6 @@ import { BatchesController } from './batches.controller.js';
 import { BuyerFiles } from './buyer-files.js';
 import { BuyerSearch } from './buyer-search.js';
 import { BuyersController } from './buyers.controller.js';
-import { ConnectionsController } from './connections.controller.js';
 import { DailyCounts } from './daily-counts.js';
 import { EventsController } from './events.controller.js';
 import { LicensesController } from './licenses.controller.js';
@@ -62,7 +61,6 @@ import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
     BatchesController,
     OverviewController,
     SettingsController,
-    ConnectionsController,
     PricesController,
     TemplatesController,
   ],

@@ -114,6 +114,7 @@ export class TemplatesController {
         ...email,
         subject: `Test: ${email.subject}`,
         to: { name: '', address: to },
+        seller: await this.accounts.get(staff.accountId),
         messageId: this.mailer.messageId(newId('test')),
       })
       .catch((error: unknown) => ({ status: 'failed', answer: errorText(error) }));

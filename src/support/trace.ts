@@ -74,7 +74,10 @@ export class Trace {
   ) {}
 
   /** These rows, and all that is tied to them. A subscription and the items bought beside it are told together. */
-  async of(wanted: { orders: string[]; licenses?: string[]; events?: string[] }): Promise<TraceView> {
+  async of(
+    accountId: string,
+    wanted: { orders: string[]; licenses?: string[]; events?: string[] },
+  ): Promise<TraceView> {
     const named = { id: { in: wanted.licenses ?? [] } };
     const grants = await this.database.grant.findMany({
       where: { licenseId: named.id },
@@ -110,7 +113,7 @@ export class Trace {
     const licenseIds = licenses.map((license) => license.id);
     const steps = [
       ...orders.flatMap(paymentSteps),
-      ...(await this.orderSteps(orders, licenseIds, wanted.events ?? [])),
+      ...(await this.orderSteps(accountId, orders, licenseIds, wanted.events ?? [])),
       ...(await this.licenseSteps(licenseIds)),
     ];
     return {
@@ -120,7 +123,12 @@ export class Trace {
     };
   }
 
-  private async orderSteps(orders: Order[], licenseIds: string[], eventIds: string[]): Promise<Step[]> {
+  private async orderSteps(
+    accountId: string,
+    orders: Order[],
+    licenseIds: string[],
+    eventIds: string[],
+  ): Promise<Step[]> {
     const ids = orders.map((order) => order.id);
     const orderBy = { id: 'asc' } as const;
     // An event that has not been matched yet is part of the story too, often the part that explains it.
@@ -137,7 +145,8 @@ export class Trace {
     const differences = await this.database.difference.findMany({ where: { orderId: { in: ids } }, orderBy });
     const syncs = await this.database.sync.findMany({ where: { orderId: { in: ids } }, orderBy });
     const actions = await this.database.auditEntry.findMany({
-      where: { subjectId: { in: [...ids, ...licenseIds, ...events.map((event) => event.id)] } },
+      // A subject's id can be text that another account typed.
+      where: { accountId, subjectId: { in: [...ids, ...licenseIds, ...events.map((event) => event.id)] } },
       orderBy,
     });
     return [

@@ -79,7 +79,7 @@ export class BackfillsController {
     @Caller() staff: Staff,
     @Body({ schema: startRequest }) body: z.output<typeof startRequest>,
   ): Promise<BackfillView> {
-    const connections = [await this.connections.required(staff.accountId)];
+    const connections = await this.connections.required(staff.accountId);
     const since = new Date(Math.max(Date.parse(body.since), Date.parse(THE_BEGINNING)));
     return this.view(
       await this.audit.act(staff, 'backfill.start', body, (tx) =>

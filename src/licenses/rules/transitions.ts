@@ -45,7 +45,7 @@ export const TRANSITIONS = {
   product_removed: {
     to: 'canceled',
     from: STATES,
-    text: 'The product is no longer part of the subscription.',
+    text: 'The product is no longer part of the order.',
   },
   refunded: { to: 'canceled', from: NOT_IN_GRACE, text: 'The order was refunded.' },
   chargeback_lost: { to: 'canceled', from: NOT_IN_GRACE, text: 'The bank reversed the payment.' },

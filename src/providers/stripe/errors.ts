@@ -9,7 +9,8 @@ export function isMissing(error: unknown): boolean {
 export function explain(error: unknown): string {
   const text = errorText(error).replace(/\b[sr]k_(test|live)_[\w*.]+/g, 'the key');
   if (!(error instanceof Stripe.errors.StripeError)) return text;
-  if (error.statusCode === 401) return 'Stripe refused the API key (401). Check STRIPE_SECRET_KEY.';
+  if (error.statusCode === 401)
+    return 'Stripe refused the API key (401). Check STRIPE_SECRET_KEY, or the key given in the console.';
   if (error.statusCode === 403) return `The Stripe key lacks a permission (403): ${text}`;
   if (error.statusCode === 429) return 'Stripe is rate-limiting this account (429).';
   if (isMissing(error))

@@ -1,5 +1,7 @@
 import Stripe from 'stripe';
+import { z } from 'zod';
 import { type Clock, SECOND } from '../../platform/clock.js';
+import { isLiveKey, stripeKeyField, webhookSecretField } from '../../platform/config/stripe-fields.js';
 import type { Provider } from '../provider.js';
 import { diagnose, pricesOnSale, tryReads } from './diagnose.js';
 import { explained } from './errors.js';
@@ -11,8 +13,24 @@ import { PacedClient } from './paced-client.js';
 import { scanPage } from './scan.js';
 import { readWebhook } from './webhook.js';
 
-export function stripeProvider(apiBase: URL | undefined, clock: Clock): Provider {
+export const stripeCredentials = z.strictObject({
+  secretKey: stripeKeyField.describe('Stripe: a secret or restricted key.'),
+  // Stripe shows it only once the endpoint exists, and the endpoint's URL holds the connection's id.
+  webhookSecret: webhookSecretField.optional(),
+});
+
+export function stripeProvider(
+  apiBase: URL | undefined,
+  clock: Clock,
+): Provider<z.output<typeof stripeCredentials>> {
   return {
+    title: 'Stripe',
+    describe: ({ secretKey }) => ({
+      identity: secretKey,
+      label: `${secretKey.slice(0, 8)}…${secretKey.slice(-4)}`,
+      livemode: isLiveKey(secretKey),
+    }),
+    signingSecret: ({ webhookSecret }) => webhookSecret,
     requiredEvents: REQUIRED_EVENTS,
     readWebhook,
     connect({ secretKey }, livemode) {

@@ -2,7 +2,6 @@ import { createHmac } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import Stripe from 'stripe';
 import { z } from 'zod';
-import type { Credentials } from '../../accounts/connections.js';
 import { Problem } from '../../platform/http/problem.js';
 import { sha256 } from '../../platform/secrets/vault.js';
 import { storable } from '../../platform/text.js';
@@ -44,7 +43,7 @@ const envelope = z.object({
 });
 
 export function readWebhook(
-  { webhookSecret }: Credentials,
+  webhookSecret: string,
   headers: IncomingHttpHeaders,
   body: Buffer,
 ): IncomingEvent {
@@ -95,7 +94,7 @@ function verify(body: Buffer, header: string | string[] | undefined, secret: str
     400,
     passes(0)
       ? "The signature is more than five minutes old. If Stripe has just sent it, this server's clock is wrong."
-      : "The signature does not match. STRIPE_WEBHOOK_SECRET must be this endpoint's signing secret.",
+      : "The signature does not match. The connection's webhook secret, or STRIPE_WEBHOOK_SECRET, must be this endpoint's signing secret.",
   );
 }
 
