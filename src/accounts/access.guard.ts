@@ -1,8 +1,10 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
+import { Database } from '../platform/database/database.js';
 import { ACCESS, type Access, hasRank } from '../platform/http/access.js';
-import { Problem } from '../platform/http/problem.js';
+import { found, Problem } from '../platform/http/problem.js';
+import { Accounts } from './accounts.js';
 import { Members } from './members.js';
 import { Sessions } from './sessions.js';
 import { type Buyer, callers, type Identity } from './staff.js';
@@ -15,6 +17,8 @@ const CHALLENGE = { 'www-authenticate': 'Bearer' };
 export class AccessGuard implements CanActivate {
   constructor(
     private readonly reflector: Reflector,
+    private readonly database: Database,
+    private readonly accounts: Accounts,
     private readonly tokens: Tokens,
     private readonly sessions: Sessions,
     private readonly members: Members,
@@ -34,13 +38,27 @@ export class AccessGuard implements CanActivate {
       callers.set(request, await this.buyer(request));
       return true;
     }
-    const identity = await this.staff(request);
+    const identity = await this.inAccount(await this.staff(request), request);
     if (!hasRank(identity.role, access)) {
       const needed = access === 'operator' ? "the server's ADMIN_TOKEN" : `the ${access} role`;
       throw new Problem(403, `This needs ${needed}, and you have the ${identity.role} role.`);
     }
     callers.set(request, { ...identity, requestId: request.id });
     return true;
+  }
+
+  /** The operator may act in any account, a suspended one included, by naming it. Others may name only their own. */
+  private async inAccount(identity: Identity, { headers }: FastifyRequest): Promise<Identity> {
+    const accountId = String(headers['keyonce-account'] ?? identity.accountId);
+    const isOperator = identity.role === 'operator';
+    if (accountId !== identity.accountId && !isOperator)
+      throw new Problem(403, "Only the server's ADMIN_TOKEN can act in another account.");
+    if (accountId !== this.accounts.defaultId) {
+      const account = await this.database.account.findUnique({ where: { id: accountId, deletedAt: null } });
+      if (found(account, 'account').suspendedAt && !isOperator)
+        throw new Problem(403, "This account is suspended. Ask the server's operator.");
+    }
+    return { ...identity, accountId };
   }
 
   private async buyer(request: FastifyRequest): Promise<Buyer> {

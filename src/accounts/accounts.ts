@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Clock } from '../platform/clock.js';
-import { type Account, Database, type Transaction } from '../platform/database/database.js';
+import { type Account, Database, lock, type Transaction } from '../platform/database/database.js';
+import { found, Problem } from '../platform/http/problem.js';
 import { newId } from '../platform/ids.js';
 import { deriveKey, Vault } from '../platform/secrets/vault.js';
 
@@ -22,6 +23,8 @@ export type AccountSettings = Pick<
   | 'notifyAccessEnded'
   | 'eventRetentionDays'
   | 'billingUrl'
+  | 'senderName'
+  | 'replyTo'
   | 'mailTestedAt'
 >;
 
@@ -30,6 +33,8 @@ export class Accounts implements OnModuleInit {
   /** The account that the first start makes. */
   defaultId!: string;
   private defaultSecrets!: AccountSecrets;
+  /** An account's secret never changes, so this cannot go stale. */
+  private readonly opened = new Map<string, AccountSecrets>();
 
   constructor(
     private readonly database: Database,
@@ -38,11 +43,9 @@ export class Accounts implements OnModuleInit {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    const id = newId('acc');
-    const secret = this.vault.seal(randomBytes(32).toString('base64'), id);
     // Of several nodes starting at once, the unique index lets one insert.
     await this.database.account.createMany({
-      data: { id, name: 'Default', isDefault: true, secret, createdAt: this.clock.now() },
+      data: { ...this.newRow('Default'), isDefault: true },
       skipDuplicates: true,
     });
     const account = await this.database.account.findUniqueOrThrow({ where: { isDefault: true } });
@@ -57,7 +60,9 @@ export class Accounts implements OnModuleInit {
 
   async secrets(accountId: string, tx: Transaction = this.database): Promise<AccountSecrets> {
     if (accountId === this.defaultId) return this.defaultSecrets;
-    return this.openSecrets(await this.get(accountId, tx));
+    const secrets = this.opened.get(accountId) ?? this.openSecrets(await this.get(accountId, tx));
+    this.opened.set(accountId, secrets);
+    return secrets;
   }
 
   get(accountId: string, tx: Transaction = this.database): Promise<Account> {
@@ -66,6 +71,34 @@ export class Accounts implements OnModuleInit {
 
   change(tx: Transaction, accountId: string, settings: Partial<AccountSettings>): Promise<Account> {
     return tx.account.update({ where: { id: accountId }, data: settings });
+  }
+
+  create(tx: Transaction, name: string): Promise<Account> {
+    return tx.account.create({ data: this.newRow(name) });
+  }
+
+  async move(tx: Transaction, id: string, move: 'suspend' | 'resume' | 'delete'): Promise<Account> {
+    await lock(tx, `account ${id}`);
+    const account = found(await tx.account.findUnique({ where: { id } }), 'account');
+    if (account.isDefault)
+      throw new Problem(409, "That is the default account, which holds the server's own secrets and log.");
+    if (account.deletedAt && move !== 'delete') throw new Problem(409, 'That account is being deleted.');
+    // Someone who also works for another account signs in again, and lands there.
+    if (move !== 'resume') await tx.session.deleteMany({ where: { accountId: id, site: 'console' } });
+    const now = this.clock.now();
+    return tx.account.update({
+      where: { id },
+      data: {
+        suspendedAt: move === 'resume' ? null : (account.suspendedAt ?? now),
+        deletedAt: move === 'delete' ? (account.deletedAt ?? now) : null,
+      },
+    });
+  }
+
+  private newRow(name: string): Pick<Account, 'id' | 'name' | 'secret' | 'createdAt'> {
+    const id = newId('acc');
+    const secret = this.vault.seal(randomBytes(32).toString('base64'), id);
+    return { id, name, secret, createdAt: this.clock.now() };
   }
 
   private openSecrets(account: Account): AccountSecrets {

@@ -19,6 +19,15 @@ export class Members {
     });
   }
 
+  /** The accounts that someone can work in, oldest first. */
+  accountsOf(email: string): Promise<{ id: string; name: string }[]> {
+    return this.database.account.findMany({
+      where: { suspendedAt: null, staff: { some: { emailKey: emailKey(email) } } },
+      select: { id: true, name: true },
+      orderBy: { id: 'asc' },
+    });
+  }
+
   async none(): Promise<boolean> {
     return (await this.database.staffMember.count()) === 0;
   }

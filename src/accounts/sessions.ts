@@ -46,6 +46,11 @@ export class Sessions {
     );
   }
 
+  async replace(reply: FastifyReply, next: Pick<Session, 'accountId' | 'site' | 'emailKey'>): Promise<void> {
+    await this.forget(reply.request, next.site);
+    await this.begin(reply, next);
+  }
+
   /** A request that changes anything must repeat the session's CSRF token, which another site cannot read. */
   async of(request: FastifyRequest, site: Site): Promise<Session | null> {
     const secret = this.secret(request, site);
@@ -69,13 +74,15 @@ export class Sessions {
   }
 
   async end(reply: FastifyReply, site: Site): Promise<void> {
-    await this.database.session.deleteMany({
-      where: { hash: sha256(this.secret(reply.request, site) ?? '') },
-    });
+    await this.forget(reply.request, site);
     void reply.header(
       'set-cookie',
       fastifyCookie.serialize(this.cookieName(site), '', { ...this.cookie, maxAge: 0 }),
     );
+  }
+
+  private async forget(request: FastifyRequest, site: Site): Promise<void> {
+    await this.database.session.deleteMany({ where: { hash: sha256(this.secret(request, site) ?? '') } });
   }
 
   private secret(request: FastifyRequest, site: Site): string | undefined {

@@ -3,11 +3,13 @@ import { StartError } from '../platform/start-error.js';
 import { VERSION } from '../platform/version.js';
 import type { GlobalOptions } from './action.js';
 import { CommandError } from './command-error.js';
+import { addAccounts } from './commands/accounts.js';
 import { addAdjustments } from './commands/adjustments.js';
 import { addAirGap } from './commands/air-gap.js';
 import { addBackfill } from './commands/backfill.js';
 import { addBackup } from './commands/backup.js';
 import { addCompat } from './commands/compat.js';
+import { addConnections } from './commands/connections.js';
 import { addDemo, type Demo } from './commands/demo.js';
 import { addDoctor } from './commands/doctor.js';
 import { addErase } from './commands/erase.js';
@@ -29,6 +31,7 @@ import { addSigningKeys } from './commands/signing-keys.js';
 import { addStaff } from './commands/staff.js';
 import { addTokens } from './commands/tokens.js';
 import { addTrace } from './commands/trace.js';
+import { addWebhooks } from './commands/webhooks.js';
 import { printFailure } from './terminal.js';
 
 /** In the order of the help. These import only types from the server, so that a command starts fast. */
@@ -36,6 +39,7 @@ const API_COMMANDS = [
   addStaff,
   addTokens,
   addDoctor,
+  addConnections,
   addProducts,
   addPlans,
   addPrices,
@@ -56,6 +60,8 @@ const API_COMMANDS = [
   addCompat,
   addExports,
   addErase,
+  addWebhooks,
+  addAccounts,
   addBackup,
 ];
 

@@ -1,3 +1,4 @@
+import type { Account } from '../platform/database/database.js';
 import type { Message } from './messages.js';
 import type { Content } from './render.js';
 
@@ -12,6 +13,7 @@ export interface Setting {
   name: string | null;
   licenses: MailedLicense[];
   publicUrl: string;
+  portalUrl: string;
   billingUrl: string | null;
   signInUrl?: string;
 }
@@ -28,7 +30,6 @@ export function contentOf(message: Message, { name, licenses, publicUrl, ...link
       ...message,
       ...links,
       licenses,
-      portalUrl: `${publicUrl}/portal`,
       consoleUrl: `${publicUrl}/console`,
     },
   };
@@ -56,4 +57,8 @@ function productsOf(licenses: MailedLicense[]): string {
   if (names.length <= PRODUCTS_NAMED) return productList.format(names);
   const named = names.slice(0, PRODUCTS_NAMED - 1);
   return productList.format([...named, `${names.length - named.length} more`]);
+}
+
+export function portalUrlOf(publicUrl: string, { id, isDefault }: Pick<Account, 'id' | 'isDefault'>): string {
+  return `${publicUrl}/portal${isDefault ? '' : `?account=${id}`}`;
 }

@@ -9,7 +9,7 @@ import { Log } from '../platform/log.js';
 import { Metrics } from '../platform/metrics.js';
 import { errorText } from '../platform/text.js';
 import { Workers } from '../platform/work/workers.js';
-import { contentOf, type MailedLicense } from './content.js';
+import { contentOf, portalUrlOf, type MailedLicense } from './content.js';
 import { Deliveries } from './deliveries.js';
 import { MAIL_CONCURRENCY, Mailer } from './mailer.js';
 import type { Message } from './messages.js';
@@ -75,6 +75,7 @@ export class Courier implements OnModuleInit {
         name: delivery.toName,
         licenses: await Promise.all(items.map((item) => this.describe(item))),
         publicUrl: this.config.publicUrl,
+        portalUrl: portalUrlOf(this.config.publicUrl, account),
         billingUrl: account.billingUrl,
         signInUrl:
           message.kind === 'sign_in'
@@ -84,10 +85,14 @@ export class Courier implements OnModuleInit {
     );
     const messageId = delivery.messageId ?? this.mailer.messageId(id);
     const to = { name: delivery.toName ?? '', address: delivery.to };
-    const result = await this.mailer.send({ ...content, to, messageId }).catch(async (error: unknown) => {
-      await this.deliveries.note(this.database, id, { messageId, answer: errorText(error) });
-      throw error;
-    });
+    // A reply that quoted a link to the console would give one seller a way into its reader's other accounts.
+    const seller = message.kind === 'sign_in' && message.site === 'console' ? undefined : account;
+    const result = await this.mailer
+      .send({ ...content, to, messageId, seller })
+      .catch(async (error: unknown) => {
+        await this.deliveries.note(this.database, id, { messageId, answer: errorText(error) });
+        throw error;
+      });
 
     const keyIds = items.flatMap(({ key }) => (key ? [key.id] : []));
     await this.database.transaction(async (tx) => {

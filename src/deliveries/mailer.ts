@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { withoutKeys } from '../keys/key-format.js';
 import { SECOND } from '../platform/clock.js';
 import { Config } from '../platform/config/config.js';
+import type { Account } from '../platform/database/database.js';
 import { EMAIL_ADDRESS, errorText, storable } from '../platform/text.js';
 import type { Rendered } from './render.js';
 
@@ -15,6 +16,8 @@ const ENCODED_WORD_LENGTH = 52;
 export interface Mail extends Rendered {
   to: { name: string; address: string };
   messageId: string;
+  /** Whose mail it is. Without one, it is the server's own. */
+  seller?: Pick<Account, 'name' | 'isDefault' | 'senderName' | 'replyTo'>;
 }
 
 export interface MailResult {
@@ -57,6 +60,11 @@ function literalHeaders({ to, subject }: Mail): Pick<Mail, 'to' | 'subject'> {
   };
 }
 
+/** A lone seller's is in MAIL_FROM already. */
+function senderNameOf(seller: Mail['seller']): string | undefined {
+  return (seller?.senderName ?? (seller?.isDefault ? undefined : seller?.name))?.replaceAll('=?', '= ?');
+}
+
 export function transportOptions(url: URL): SMTPPoolOptions & { pool: true } {
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const local =
@@ -76,7 +84,8 @@ export function transportOptions(url: URL): SMTPPoolOptions & { pool: true } {
     greetingTimeout: 10 * SECOND,
     socketTimeout: 60 * SECOND,
     pool: true,
-    maxConnections: MAIL_CONCURRENCY,
+    // More than one account can use, so that another's mail never queues behind it.
+    maxConnections: 2 * MAIL_CONCURRENCY,
     // Every retry goes through the delivery's row, where it is counted.
     maxRequeues: 0,
   };
@@ -103,7 +112,7 @@ export class Mailer implements OnApplicationShutdown {
   }
 
   /** Throws for any failure that a retry might mend. */
-  async send(mail: Mail): Promise<MailResult> {
+  async send({ seller, ...mail }: Mail): Promise<MailResult> {
     const { from, transport } = this.connected();
     if (!EMAIL_ADDRESS.test(mail.to.address))
       return { status: 'refused', answer: 'That is not one email address.' };
@@ -111,7 +120,8 @@ export class Mailer implements OnApplicationShutdown {
       const { response } = await transport.sendMail({
         ...mail,
         ...literalHeaders(mail),
-        from,
+        from: { ...from, name: senderNameOf(seller) ?? from.name },
+        replyTo: seller?.replyTo ?? undefined,
         headers: { 'Auto-Submitted': 'auto-generated' },
       });
       return { status: 'sent', answer: storable(withoutKeys(response)) };

@@ -86,6 +86,7 @@ export class Templates {
       name,
       licenses,
       publicUrl: this.config.publicUrl,
+      portalUrl: `${this.config.publicUrl}/portal`,
       billingUrl: 'https://example.com/billing',
     });
   }

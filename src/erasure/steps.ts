@@ -120,7 +120,7 @@ async function eraseAuditEntries(tx: Transaction, erasing: Erasing): Promise<num
   const { accountId, addresses, usedAddresses, names } = erasing;
   const isTheirs = tenureOf(erasing);
   const mentions = new Mentions([...addresses, ...names]);
-  const onLicenses = await tx.auditEntry.findMany({ where: { subjectId: everyLicense(erasing) } });
+  const onLicenses = await tx.auditEntry.findMany({ where: { accountId, subjectId: everyLicense(erasing) } });
   const changed = await rewrite(tx, 'AuditEntry', 'detail', onLicenses, ({ subjectId, at, detail }) => {
     const { email, name, reason, ...rest } = detail as { email?: string; name?: string; reason?: string };
     const theirs = isTheirs(subjectId, at);

@@ -31,8 +31,7 @@ export class Alerts implements OnApplicationBootstrap {
 
   async onApplicationBootstrap(): Promise<void> {
     this.workers.handle('check', { concurrency: 1, run: ({ accountId }) => this.check(accountId) });
-    const accountId = this.accounts.defaultId;
-    await this.backlog.schedule('check', { accountId, subjectId: accountId }, this.clock.after(EVERY));
+    await this.backlog.scheduleForAccounts('check', this.clock.after(EVERY));
   }
 
   private async check(accountId: string): Promise<Date> {
@@ -68,7 +67,14 @@ export class Alerts implements OnApplicationBootstrap {
       WHERE w.kind = 'deliver' AND w."dueAt" IS NOT NULL AND d."accountId" = ${accountId} AND d.kind = 'findings' LIMIT 1`;
     if (waiting.length > 0) return;
 
-    const email = (await this.accounts.get(accountId, tx)).alertEmail ?? this.config.mail.from.address;
+    const { alertEmail, isDefault } = await this.accounts.get(accountId, tx);
+    // MAIL_FROM is the operator's. Another seller's findings name that seller's buyers, so they never go there.
+    const owner = await tx.staffMember.findFirst({
+      where: { accountId, role: 'owner' },
+      orderBy: { id: 'asc' },
+    });
+    const email = alertEmail ?? (isDefault ? this.config.mail.from.address : owner?.email);
+    if (!email) return;
     const message = { kind: 'findings', count: news.length, groups: grouped(news) } as const;
     await this.deliveries.request(tx, accountId, [
       { operationKey: `findings:${newId('check')}`, to: { email, name: null }, message },

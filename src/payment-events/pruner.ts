@@ -22,8 +22,7 @@ export class Pruner implements OnApplicationBootstrap {
 
   async onApplicationBootstrap(): Promise<void> {
     this.workers.handle('prune', { concurrency: 1, run: ({ accountId }) => this.prune(accountId) });
-    const accountId = this.accounts.defaultId;
-    await this.backlog.schedule('prune', { accountId, subjectId: accountId }, this.clock.after(HOUR));
+    await this.backlog.scheduleForAccounts('prune', this.clock.after(HOUR));
   }
 
   private async prune(accountId: string): Promise<Date> {

@@ -1,12 +1,15 @@
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import { Clock, MINUTE, SECOND } from '../platform/clock.js';
 import { Database, type WebhookTally as Tally } from '../platform/database/database.js';
+import { failureCode } from '../platform/failure-reason.js';
 import { Log } from '../platform/log.js';
 import { Metrics } from '../platform/metrics.js';
 
 const PERIOD = 10 * MINUTE;
 const FLUSH_AFTER = 5 * SECOND;
 
+/** Prisma's code for a broken foreign key. */
+const ACCOUNT_IS_GONE = 'P2003';
 const RESULTS = ['accepted', 'duplicate', 'rejected', 'failed'] as const;
 export type WebhookResult = (typeof RESULTS)[number];
 
@@ -47,6 +50,7 @@ export class WebhookTally implements BeforeApplicationShutdown {
           update: { accepted: { increment: accepted }, failed: { increment: failed } },
         });
       } catch (error) {
+        if (failureCode(error) === ACCOUNT_IS_GONE) continue;
         // Failures during a database outage are the ones most worth keeping.
         this.add(tally);
         this.log.debug('webhook counts not written yet', { error });

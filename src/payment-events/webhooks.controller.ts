@@ -64,7 +64,10 @@ export class WebhooksController {
   private async findConnections(wanted: Wanted[]): Promise<(Connection | undefined)[]> {
     const distinct = [...new Map(wanted.map((each) => [JSON.stringify(each), each])).values()];
     const OR = distinct.map((each) => ('id' in each ? each : { ...each, retiredAt: null }));
-    const rows = await this.database.connection.findMany({ where: { OR }, orderBy: { id: 'asc' } });
+    const rows = await this.database.connection.findMany({
+      where: { OR, account: { deletedAt: null } },
+      orderBy: { id: 'asc' },
+    });
     return wanted.map((each) =>
       rows.find(
         (row) =>

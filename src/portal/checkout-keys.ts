@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Connections } from '../accounts/connections.js';
 import { Keys } from '../keys/keys.js';
 import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
 import { isUsable, STATES, TRANSITIONS } from '../licenses/rules/transitions.js';
@@ -11,7 +10,7 @@ import { type Connection, Database, type Order, type Prisma } from '../platform/
 import { Problem } from '../platform/http/problem.js';
 import { networkOf, Throttle } from '../platform/http/throttle.js';
 import { Log } from '../platform/log.js';
-import { billsOf, readSnapshot } from '../providers/order-snapshot.js';
+import { billsOf, type OrderLead, readSnapshot } from '../providers/order-snapshot.js';
 import { Providers } from '../providers/providers.js';
 
 const SHOWN_FOR = HOUR;
@@ -47,7 +46,6 @@ export class CheckoutKeys {
 
   constructor(
     private readonly database: Database,
-    private readonly connections: Connections,
     private readonly providers: Providers,
     private readonly orders: Orders,
     private readonly syncer: Syncer,
@@ -57,18 +55,19 @@ export class CheckoutKeys {
   ) {}
 
   async of(accountId: string, checkoutId: string, ip: string): Promise<CheckoutView> {
-    const connection = (await this.connections.current(accountId)).find(
-      ({ provider }) => provider === 'stripe',
-    );
-    if (!connection) throw noSuchPurchase();
-    let orders = await this.known(connection, checkoutId);
+    const connections = await this.database.connection.findMany({
+      where: { accountId, retiredAt: null, account: { suspendedAt: null } },
+      orderBy: { id: 'asc' },
+    });
+    if (connections.length === 0) throw noSuchPurchase();
+    let orders = await this.known(accountId, checkoutId);
     if (this.needsFetch(orders[0])) {
       const network = networkOf(ip);
       await this.fetches.spend(network);
       await this.missesByAddress.check(network);
-      await this.misses.check(connection.id);
-      await this.syncNow(connection, checkoutId, network);
-      orders = await this.known(connection, checkoutId);
+      await this.misses.check(accountId);
+      await this.syncNow(accountId, connections, checkoutId, network);
+      orders = await this.known(accountId, checkoutId);
     }
     if (!orders[0]) return { status: 'waiting', licenses: [] };
     if (this.isOver(orders[0]))
@@ -83,8 +82,11 @@ export class CheckoutKeys {
     return { status: 'ready', licenses: licenses.map((license) => this.view(license, ids)) };
   }
 
-  private known({ id: connectionId }: Connection, checkoutId: string): Promise<Order[]> {
-    return this.database.order.findMany({ where: { connectionId, checkoutId }, orderBy: { id: 'asc' } });
+  private known(accountId: string, checkoutId: string): Promise<Order[]> {
+    return this.database.order.findMany({
+      where: { accountId, checkoutId, connection: { retiredAt: null } },
+      orderBy: { id: 'asc' },
+    });
   }
 
   private needsFetch(order: Order | undefined): boolean {
@@ -92,16 +94,21 @@ export class CheckoutKeys {
     return !order.entitled && !this.isOver(order) && order.syncedAt < this.clock.after(-FRESH_FOR);
   }
 
-  private async syncNow(connection: Connection, checkoutId: string, network: string): Promise<void> {
+  private async syncNow(
+    accountId: string,
+    connections: Connection[],
+    checkoutId: string,
+    network: string,
+  ): Promise<void> {
     try {
-      const leads = await this.providers.client(connection).locateCheckout(checkoutId);
-      if (leads === 'too_early' || !leads[0]) {
+      const located = await this.locate(connections, checkoutId);
+      if (located === 'too_early' || !located) {
         await this.missesByAddress.spend(network);
-        await this.misses.spend(connection.id);
+        await this.misses.spend(accountId);
       }
-      if (leads === 'too_early') return;
-      const [lead] = leads;
-      if (!lead) throw noSuchPurchase();
+      if (located === 'too_early') return;
+      if (!located) throw noSuchPurchase();
+      const [connection, lead] = located;
       // Marked as due as well, so that a worker finishes the job if this request does not.
       const order = await this.database.transaction((tx) =>
         this.orders.follow(tx, connection, lead, this.clock.after(MINUTE)),
@@ -111,6 +118,24 @@ export class CheckoutKeys {
       if (error instanceof Problem) throw error;
       this.log.warn('checkout not synced at once', { error });
     }
+  }
+
+  /** A connection that fails hides nothing that another has, and its failure never passes for "no such purchase". */
+  private async locate(
+    connections: Connection[],
+    checkoutId: string,
+  ): Promise<[Connection, OrderLead] | 'too_early' | undefined> {
+    let failure: Error | undefined;
+    for (const connection of connections) {
+      const leads = await this.providers
+        .client(connection)
+        .locateCheckout(checkoutId)
+        .catch((error: Error) => void (failure = error));
+      if (leads === 'too_early') return leads;
+      if (leads?.[0]) return [connection, leads[0]];
+    }
+    if (failure) throw failure;
+    return undefined;
   }
 
   private isOver(order: Order): boolean {

@@ -10,8 +10,9 @@ import { Answers } from '../platform/http/route.js';
 import { CheckoutKeys, checkoutView, type CheckoutView } from './checkout-keys.js';
 import { sendPage } from './page.js';
 
-const keysRequest = z.object({ sessionId: idField });
-const pageQuery = z.object({ session_id: idField });
+const account = idField.optional().describe("The seller's account, unless it is the default one.");
+const keysRequest = z.object({ sessionId: idField, accountId: account });
+const pageQuery = z.object({ session_id: idField, account });
 
 @ApiTags('Buyer')
 @Allow('public')
@@ -25,10 +26,10 @@ export class ThanksController {
   @Post('v1/checkout/keys')
   @Answers(200, 'Sync a Checkout Session now and give its keys, for an hour after the purchase', checkoutView)
   keys(
-    @Body({ schema: keysRequest }) { sessionId }: z.output<typeof keysRequest>,
+    @Body({ schema: keysRequest }) { sessionId, accountId }: z.output<typeof keysRequest>,
     @Ip() ip: string,
   ): Promise<CheckoutView> {
-    return this.checkoutKeys.of(this.accounts.defaultId, sessionId, ip);
+    return this.checkoutKeys.of(accountId ?? this.accounts.defaultId, sessionId, ip);
   }
 
   @Get('thanks')
@@ -39,7 +40,10 @@ export class ThanksController {
     @Res() reply: FastifyReply,
   ): Promise<void> {
     try {
-      const { status, licenses } = await this.keys({ sessionId: query.session_id }, ip);
+      const { status, licenses } = await this.keys(
+        { sessionId: query.session_id, accountId: query.account },
+        ip,
+      );
       const reloads = status === 'waiting';
       const without = reloads
         ? 'Your key will appear here in a moment, and will be emailed too.'

@@ -15,6 +15,7 @@ export type Visitor = Pick<SignInLink, 'accountId' | 'site' | 'emailKey'>;
 /** A link lasts as long as the first limit's period, so whoever uses up an address's links leaves it working ones. */
 const MOST_WHILE_VALID = 3;
 const MOST_A_DAY = 10;
+const MOST_SELLERS = 5;
 
 @Injectable()
 export class SignInLinks implements OnModuleInit {
@@ -33,11 +34,11 @@ export class SignInLinks implements OnModuleInit {
   }
 
   /** Does the same for every address, so that not even its timing tells whether one is known. A worker decides that. */
-  async request(visitor: Visitor): Promise<void> {
+  async request(visitor: Visitor & { anyAccount: boolean }): Promise<void> {
     await this.database.transaction((tx) => this.send(tx, visitor));
   }
 
-  async send(tx: Transaction, visitor: Visitor): Promise<void> {
+  async send(tx: Transaction, visitor: Visitor & { anyAccount?: boolean }): Promise<void> {
     const { id } = await this.create(tx, visitor);
     await this.backlog.request(tx, 'link', { accountId: visitor.accountId, subjectId: id });
   }
@@ -64,8 +65,9 @@ export class SignInLinks implements OnModuleInit {
 
   private async mail(id: string): Promise<undefined> {
     await this.forgetOld();
-    const link = await this.database.signInLink.findUnique({ where: { id } });
-    if (!link) return;
+    const asked = await this.database.signInLink.findUnique({ where: { id } });
+    if (!asked) return;
+    const link = asked.anyAccount ? await this.placed(asked) : asked;
     const email = await this.knownAddress(link);
     if (!email || (await this.floods(link))) {
       // A link that is not mailed must not count against the address, which may be a buyer's a minute later.
@@ -83,6 +85,26 @@ export class SignInLinks implements OnModuleInit {
         { operationKey: `sign-in:${id}`, to: { email, name: null }, message },
       ]),
     );
+  }
+
+  /** Staff need one link, as they can switch accounts. A buyer gets one from each seller, since each has its own portal. */
+  private async placed({ id, site, emailKey }: SignInLink): Promise<SignInLink> {
+    const [first, ...others] =
+      site === 'console'
+        ? (await this.members.accountsOf(emailKey)).slice(0, 1)
+        : await this.database.account.findMany({
+            where: { suspendedAt: null, licenses: { some: { emailKey } } },
+            select: { id: true },
+            orderBy: { id: 'asc' },
+            take: MOST_SELLERS,
+          });
+    return this.database.transaction(async (tx) => {
+      const data = { anyAccount: false, accountId: first?.id };
+      const { count } = await tx.signInLink.updateMany({ where: { id, anyAccount: true }, data });
+      for (const other of count === 1 ? others : [])
+        await this.send(tx, { accountId: other.id, site, emailKey });
+      return tx.signInLink.findUniqueOrThrow({ where: { id } });
+    });
   }
 
   /** Only earlier links count, so workers need no lock. One that was used was wanted, and is no flood. */

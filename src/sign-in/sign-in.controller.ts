@@ -1,21 +1,28 @@
-import { Body, Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post, Put, Req, Res } from '@nestjs/common';
 import { ApiBearerAuth, ApiCookieAuth, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Accounts } from '../accounts/accounts.js';
+import { Members } from '../accounts/members.js';
 import { Sessions } from '../accounts/sessions.js';
 import { type Buyer, Caller, type Staff } from '../accounts/staff.js';
 import { MINUTE } from '../platform/clock.js';
+import { Database } from '../platform/database/database.js';
 import { Allow, RANKS } from '../platform/http/access.js';
-import { emailField } from '../platform/http/fields.js';
-import { Problem } from '../platform/http/problem.js';
+import { emailField, idField } from '../platform/http/fields.js';
+import { found, Problem } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
 import { networkOf, Throttle } from '../platform/http/throttle.js';
 import { emailKey } from '../platform/text.js';
 import { SignInLinks } from './sign-in-links.js';
 
 const site = z.enum(['console', 'portal']);
-const linkRequest = z.strictObject({ site, email: emailField });
+const linkRequest = z.strictObject({
+  site,
+  email: emailField,
+  accountId: idField.optional().describe('By default, whichever sellers know the address.'),
+});
+const switchRequest = z.strictObject({ accountId: idField });
 const sessionRequest = z.strictObject({ site, token: z.string().max(200).describe("The link's fragment.") });
 
 const done = z.object({ message: z.string() });
@@ -23,10 +30,25 @@ type Done = z.output<typeof done>;
 
 const csrfToken = z.string().describe('Send it as X-CSRF-Token with every request that is not a GET.');
 const staffSessionView = z
-  .object({ actor: z.string(), role: z.enum(RANKS), seller: z.string(), csrfToken })
+  .object({
+    actor: z.string(),
+    role: z.enum(RANKS),
+    accountId: z.string(),
+    seller: z.string(),
+    accounts: z
+      .array(z.object({ id: z.string(), name: z.string() }))
+      .describe('Those that a signed-in person can switch to, this one included.'),
+    csrfToken,
+  })
   .meta({ id: 'StaffSession' });
 const buyerSessionView = z
-  .object({ email: z.string(), seller: z.string(), billingUrl: z.string().nullable(), csrfToken })
+  .object({
+    email: z.string(),
+    accountId: z.string(),
+    seller: z.string(),
+    billingUrl: z.string().nullable(),
+    csrfToken,
+  })
   .meta({ id: 'BuyerSession' });
 
 @ApiTags('Sign-in')
@@ -42,6 +64,8 @@ export class SignInController {
     private readonly links: SignInLinks,
     private readonly sessions: Sessions,
     private readonly accounts: Accounts,
+    private readonly members: Members,
+    private readonly database: Database,
   ) {}
 
   @Post('sign-in-links')
@@ -53,8 +77,14 @@ export class SignInController {
   ): Promise<Done> {
     refuseOtherSites(request);
     await this.throttle.spend(networkOf(request.ip));
+    if (body.accountId)
+      found(
+        await this.database.account.findUnique({ where: { id: body.accountId, deletedAt: null } }),
+        'seller',
+      );
     await this.links.request({
-      accountId: this.accounts.defaultId,
+      accountId: body.accountId ?? this.accounts.defaultId,
+      anyAccount: !body.accountId,
       site: body.site,
       emailKey: emailKey(body.email),
     });
@@ -82,7 +112,33 @@ export class SignInController {
     @Req() request: FastifyRequest,
   ): Promise<z.output<typeof staffSessionView>> {
     const { name: seller } = await this.accounts.get(accountId);
-    return { actor, role, seller, csrfToken: this.sessions.csrfToken(request, 'console') };
+    const accounts = await this.choicesOf(request);
+    return {
+      actor,
+      role,
+      accountId,
+      seller,
+      accounts,
+      csrfToken: this.sessions.csrfToken(request, 'console'),
+    };
+  }
+
+  /** It is a new session, so a tab that still shows the other account can change nothing in this one. */
+  @Put('console/session')
+  @Allow('viewer')
+  @ApiBearerAuth()
+  @Answers(200, 'Switch the console to another account of the same person', done)
+  async switchAccount(
+    @Caller() { actor }: Staff,
+    @Body({ schema: switchRequest }) { accountId }: z.output<typeof switchRequest>,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Done> {
+    const { name } = found(
+      (await this.choicesOf(reply.request)).find(({ id }) => id === accountId),
+      'account of yours',
+    );
+    await this.sessions.replace(reply, { accountId, site: 'console', emailKey: emailKey(actor) });
+    return { message: `You are in ${name}.` };
   }
 
   @Delete('console/session')
@@ -103,7 +159,7 @@ export class SignInController {
     @Req() request: FastifyRequest,
   ): Promise<z.output<typeof buyerSessionView>> {
     const { name: seller, billingUrl } = await this.accounts.get(accountId);
-    return { email, seller, billingUrl, csrfToken: this.sessions.csrfToken(request, 'portal') };
+    return { email, accountId, seller, billingUrl, csrfToken: this.sessions.csrfToken(request, 'portal') };
   }
 
   @Delete('portal/session')
@@ -113,6 +169,12 @@ export class SignInController {
   async leavePortal(@Res({ passthrough: true }) reply: FastifyReply): Promise<Done> {
     await this.sessions.end(reply, 'portal');
     return { message: 'You are signed out.' };
+  }
+
+  /** A token belongs to one account, whatever cookie comes with it. */
+  private async choicesOf(request: FastifyRequest): Promise<{ id: string; name: string }[]> {
+    const session = request.headers.authorization ? null : await this.sessions.of(request, 'console');
+    return session ? this.members.accountsOf(session.emailKey) : [];
   }
 }
 

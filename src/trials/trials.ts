@@ -89,7 +89,13 @@ export class Trials {
 
   private async planFor({ productId, planId }: TrialRequest): Promise<Plan> {
     const plans = await this.database.plan.findMany({
-      where: { id: planId, productId, archivedAt: null, product: { archivedAt: null } },
+      where: {
+        id: planId,
+        productId,
+        archivedAt: null,
+        product: { archivedAt: null },
+        account: { suspendedAt: null },
+      },
       orderBy: { id: 'asc' },
     });
     const plan = plans.find(({ terms }) => readTerms(terms).trialDays !== null);

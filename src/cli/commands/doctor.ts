@@ -9,13 +9,10 @@ import { CommandError } from '../command-error.js';
 import { readEnvironment } from '../environment.js';
 import { indent, print, table } from '../terminal.js';
 
-/** Without a server there is no webhook URL to report. */
-type Examination = Omit<Report, 'webhookUrl'> & { webhookUrl: string | null };
-
 export function addDoctor(program: Command): void {
   program
     .command('doctor')
-    .description('check the settings, database, queue, SMTP and Stripe')
+    .description('check the settings, database, queue, SMTP and each connection')
     .action(async () => {
       const options = program.opts<GlobalOptions>();
       const environment = readEnvironment();
@@ -39,7 +36,7 @@ function checkSettings(environment: Environment): Check[] {
   }
 }
 
-async function askServer(options: GlobalOptions, environment: Environment): Promise<Examination> {
+async function askServer(options: GlobalOptions, environment: Environment): Promise<Report> {
   try {
     const api = ApiClient.connect(options, environment);
     const report = await api.call<Report>('GET', '/v1/doctor');
@@ -47,11 +44,11 @@ async function askServer(options: GlobalOptions, environment: Environment): Prom
   } catch (error) {
     if (!(error instanceof CommandError)) throw error;
     const checks = [{ name: 'Server', ok: false, detail: error.message }];
-    return { ok: false, checks, unmappedPrices: [], webhookUrl: null, requiredEvents: [] };
+    return { ok: false, checks, unmappedPrices: [], endpoints: [] };
   }
 }
 
-function describe({ checks, unmappedPrices, webhookUrl, requiredEvents }: Examination): string[] {
+function describe({ checks, unmappedPrices, endpoints }: Report): string[] {
   const lines = table(checks.map(({ ok, name, detail }) => [ok ? 'ok' : 'FAIL', name, detail]));
   if (unmappedPrices.length > 0) {
     lines.push(
@@ -61,8 +58,8 @@ function describe({ checks, unmappedPrices, webhookUrl, requiredEvents }: Examin
       'Map one with keyonce plans create, or dismiss it with keyonce prices ignore.',
     );
   }
-  if (requiredEvents.length > 0)
-    lines.push('', `The Stripe endpoint for ${webhookUrl} must send:`, ...indent(requiredEvents));
+  for (const { name, url, requiredEvents } of endpoints)
+    lines.push('', `The ${name} endpoint for ${url} must send:`, ...indent(requiredEvents));
   const failed = checks.filter((check) => !check.ok).map((check) => check.name);
   return [
     ...lines,

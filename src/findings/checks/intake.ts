@@ -14,7 +14,8 @@ export const webhookFailures: FindingCheck<Row & { failed: number; total: number
     HAVING sum(failed) >= ${FEWEST_FAILURES} AND sum(failed) * 100 >= sum(accepted + failed) * ${FAILURE_PERCENT}`,
   describe: ({ failed, total }) => ({
     cause: `${failed} of the last hour's ${total} webhooks were refused or could not be stored.`,
-    remedy: "Check STRIPE_WEBHOOK_SECRET, the server's clock and the database. Then reconcile to catch up.",
+    remedy:
+      "Check each connection's webhook secret (or STRIPE_WEBHOOK_SECRET), the server's clock and the database. Then reconcile to catch up.",
   }),
 };
 

@@ -55,7 +55,10 @@ export const paidOrderWithoutLicense: FindingCheck<Row & { providerOrderId: stri
           WHERE p."accountId" = o."accountId" AND p."archivedAt" IS NULL AND product."archivedAt" IS NULL AND p.prices && o.prices
             AND NOT EXISTS (SELECT FROM "Grant" WHERE "orderId" = o.id AND "productId" = p."productId"))
         OR NOT EXISTS (SELECT FROM "Grant" WHERE "orderId" = o.id)
-          AND NOT o.prices <@ (o."unmappedPrices" || ARRAY(SELECT price FROM "UnlicensedPrice" WHERE "accountId" = o."accountId")))
+          AND EXISTS (
+            SELECT FROM jsonb_array_elements(o.snapshot -> 'lines') AS line
+            WHERE (line ->> 'quantity')::numeric > 0 AND NOT (COALESCE(line -> 'aliases', '[]') || (line -> 'price'))
+              ?| (o."unmappedPrices" || ARRAY(SELECT price FROM "UnlicensedPrice" WHERE "accountId" = o."accountId"))))
       AND NOT EXISTS (
         SELECT FROM "Work" WHERE id = 'sync_' || COALESCE(o."parentId", o.id)
           AND "failingSince" IS NULL AND "dueAt" BETWEEN ${minutesFrom(now, -10)} AND ${minutesFrom(now, 1)})

@@ -24,6 +24,7 @@ export const wrongMode: FindingCheck<Row & { livemode: boolean }> = {
     WHERE c."accountId" = ${accountId} AND c."retiredAt" IS NULL AND latest.outcome = 'wrong_mode'`,
   describe: ({ livemode }) => ({
     cause: `The latest webhook was from ${livemode ? 'test' : 'live'} mode, but the API key is a ${livemode ? 'live' : 'test'} key. It was stored and not acted on.`,
-    remedy: 'Take STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET from the same mode in Stripe.',
+    remedy:
+      'Take the key and the webhook secret (STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET) from the same mode.',
   }),
 };

@@ -16,6 +16,8 @@ const WORK_NAMES: Record<WorkKind, string> = {
   backfill: 'Running backfill',
   link: 'Preparing sign-in link',
   deliver: 'Sending email',
+  notify: 'Sending webhook',
+  purge: 'Deleting account',
   reconcile: 'Reconciling connection',
   check: 'Checking account',
   prune: 'Deleting the old events of account',
