@@ -1,9 +1,14 @@
 import { createLocalJWKSet, jwtVerify } from 'jose';
 import type pg from 'pg';
 import { WebhookTally } from '../../src/payment-events/webhook-tally.js';
+import { verify } from '../compat/clients.js';
 import type { Shop } from '../harness/shop.js';
 import { newBuyer } from '../harness/storefront.js';
 import { Visitor } from '../harness/visitor.js';
+import { imported } from '../imports/moving.js';
+
+const IMPORTED_KEY = 'AAAAAAAA-01234567-89ABCDEF-01234567';
+const AT_GUMROAD = { product_permalink: 'QmRtz', license_key: IMPORTED_KEY };
 
 /** What a line-based or quoting format would get wrong. */
 const AWKWARD_NAME = 'Zoë "Example" \\N {a,b} 買い手 🙂';
@@ -29,19 +34,44 @@ export async function fill(shop: Shop) {
   const { token: apiToken } = await shop.api.post('/v1/tokens', { name: 'Helpdesk', role: 'support' });
   const owner = await Visitor.staff(shop, 'owner');
   const { token: offlineToken } = await shop.activate(bought.key, productId, 'laptop');
+  const movedIn = newBuyer();
+  const sale = {
+    'Purchase ID': 'sale==',
+    'Purchase Email': movedIn,
+    'Purchase Date': '2025-03-01',
+    'Product ID': AT_GUMROAD.product_permalink,
+    'Fully Refunded?': 0,
+    'License Key': IMPORTED_KEY,
+    'License Key Activation Count': 4,
+  };
+  await imported(shop, [sale], { planId: offer.planId });
+  await shop.api.put(`/v1/products/${productId}/compat/gumroad`);
+  await verify(shop, AT_GUMROAD);
+  await shop.api.post('/v1/erasures', { email: refunded.email });
   await shop.settle();
 
+  const [fromGumroad] = await shop.licensesOf(movedIn);
   const [trial] = await shop.licensesOf(trialEmail);
   const licenses: { id: string; key: string; code: string }[] = [
     { id: bought.licenseId, key: bought.key!, code: 'valid' },
     { id: subscribed.licenseId, key: subscribed.key!, code: 'valid' },
     { id: refunded.licenseId, key: refunded.key!, code: 'canceled' },
     { id: byHand.id, key: byHand.key, code: 'valid' },
+    { id: fromGumroad.id, key: IMPORTED_KEY, code: 'valid' },
     { id: trial.id, key: shop.keysOf(trialEmail)[0]!, code: 'valid' },
   ];
   for (const { key } of licenses) await shop.use(key, productId);
   await settleFully(shop);
-  return { offer, productId, licenses, trialEmail, apiToken, owner, offlineToken: offlineToken as string };
+  return {
+    offer,
+    productId,
+    licenses,
+    erased: refunded,
+    trialEmail,
+    apiToken,
+    owner,
+    offlineToken: offlineToken as string,
+  };
 }
 
 /** After this, no table changes by itself. */
@@ -50,11 +80,15 @@ export async function settleFully(shop: Shop) {
   await shop.server.app.get(WebhookTally).flush();
 }
 
-/** Each key gets its verdict and can be decrypted, and the product still signs. */
+/** Each key gets its verdict and can be decrypted, an imported one answers in its old protocol, and the product still signs. */
 export async function expectKeysWork(shop: Shop, { productId, licenses }: Filled) {
   for (const { id, key, code } of licenses) {
     expect(await shop.use(key, productId)).toMatchObject({ code, license: { id } });
     expect(await shop.api.post(`/v1/licenses/${id}/reveal`)).toMatchObject({ key });
+  }
+  if (licenses.some(({ key }) => key === IMPORTED_KEY)) {
+    const { body } = await verify(shop, { ...AT_GUMROAD, increment_uses_count: 'false' });
+    expect(body).toMatchObject({ success: true, uses: 5, purchase: { sale_id: 'sale==' } });
   }
   const { token } = await shop.activate(licenses[0]!.key, productId, 'laptop');
   expect(await claimsOf(shop, productId, token)).toMatchObject({ valid: true });

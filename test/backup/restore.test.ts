@@ -20,6 +20,7 @@ import { runKeyonce } from '../harness/server-process.js';
 import { useShop } from '../harness/shop.js';
 import { newBuyer } from '../harness/storefront.js';
 import { until } from '../harness/until.js';
+import { tracesOf } from '../erasure/traces.js';
 import { finished } from '../reconciliation/reconcile.js';
 import {
   claimsOf,
@@ -69,6 +70,25 @@ async function edited(change: (text: string) => string, { resign = false } = {})
   if (resign) text = text.replace(/\w+(?="}\n$)/, createHash('sha256').update(body).digest('hex'));
   return saved(gzipSync(text));
 }
+
+async function paddingAndLicenses(backup: Readable) {
+  const lines = gunzipSync(await buffer(backup))
+    .toString()
+    .split('\n');
+  const licenses = lines.slice(lines.findIndex((line) => line.startsWith('{"table":"License",')) + 1);
+  return [
+    ...lines.filter((line) => /"padding \d+"/.test(line)),
+    ...licenses.slice(
+      0,
+      licenses.findIndex((line) => line.startsWith('{')),
+    ),
+  ].toSorted();
+}
+
+const leftOpen = () => shop.database.$queryRaw<unknown[]>`
+  SELECT 1 FROM pg_namespace WHERE nspname LIKE 'keyonce_backup%' UNION ALL
+  SELECT 1 FROM pg_trigger WHERE NOT tgisinternal UNION ALL
+  SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'FETCH%'`;
 
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), 'keyonce-backup-'));
@@ -131,19 +151,27 @@ describe('keyonce backup', () => {
         (SELECT string_agg(md5(n || '/' || m), '') FROM generate_series(1, 30) m)
       FROM "Account", generate_series(1, 2000) n`;
     const backups = shop.server.app.get(Backups);
-    const [stalled, abandoned] = [await backups.take(), await backups.take()];
-    await shop.database.emailTemplate.deleteMany({ where: { kind: { startsWith: 'padding' } } });
+    const [atOnce, stalled, abandoned] = [await backups.take(), await backups.take(), await backups.take()];
+    const expected = await paddingAndLicenses(atOnce);
+    const padding = { where: { kind: { startsWith: 'padding' } } };
+    for (const subject of ['changed', 'changed again'])
+      await shop.database.emailTemplate.updateMany({ where: { kind: { endsWith: '7' } }, data: { subject } });
+    await shop.database.emailTemplate.deleteMany({ where: { kind: { endsWith: '3' } } });
+    await shop.database.transaction(async (tx) => {
+      await tx.$executeRaw`SAVEPOINT inside`;
+      for (const _ of ['old rows', 'new rows']) await tx.$executeRaw`UPDATE "License" SET name = name`;
+    });
+    // New rows then take the places of the old ones.
+    await shop.database.$executeRaw`VACUUM "EmailTemplate", "License"`;
+    await shop.database.emailTemplate.updateMany({ where: { kind: { endsWith: '1' } }, data: { body: '' } });
 
     later = await shop.buy(filled.offer);
     expect(await later.verdict()).toMatchObject({ code: 'valid' });
     abandoned.destroy();
-    const text = gunzipSync(await buffer(stalled)).toString();
 
-    expect(text.match(/"padding \d+"/g)).toHaveLength(2000);
-    expect(text).not.toContain(later.licenseId);
-    const leftOpen = () => shop.database.$queryRaw<unknown[]>`
-      SELECT 1 FROM pg_cursors WHERE name LIKE 'backup%' UNION ALL
-      SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'FETCH%'`;
+    expect(expected).toHaveLength(2000 + atBackup.License!.length);
+    expect(await paddingAndLicenses(stalled)).toEqual(expected);
+    await shop.database.emailTemplate.deleteMany(padding);
     await until(async () => (await leftOpen()).length === 0);
   });
 });
@@ -262,7 +290,13 @@ describe('three days later', () => {
     expect(await shop.licensesOf(later.email)).toHaveLength(1);
   });
 
-  test('only that buyer is mailed: not the one whose key was waiting, nor the one whose trial ran out', async () => {
+  test('a buyer who was erased before the backup stays erased', async () => {
+    await shop.deliver(filled.erased.events.map((event) => shop.stripe.copyEvent(event)));
+
+    expect(await tracesOf(shop, filled.erased.email)).toEqual([]);
+  });
+
+  test('only the later buyer is mailed: not the one whose key was waiting, nor the one whose trial ran out', async () => {
     expect(shop.inbox.messages).toHaveLength(mailsBefore + 1);
     expect(shop.keysOf(later.email)).toEqual([later.key, later.key]);
     expect(shop.keysOf(waitingEmail)).toHaveLength(1);
@@ -278,7 +312,7 @@ test('the command restores to the embedded database by its master.key, and can k
 
   const { code, stdout } = await runKeyonce(['restore', file, '--send-waiting-mail'], embedded.env);
 
-  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining('Restored 6 licenses') });
+  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining('Restored 7 licenses') });
   const tables = await inspect(embedded.env);
   expect(lasting(tables)).toEqual(lasting(atBackup));
   expect(tables.Delivery).toContainEqual(expect.objectContaining({ to: waitingEmail, status: 'pending' }));

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { EmbeddedSnapshot } from '../../src/backup/embedded-snapshot.js';
 import { Keys } from '../../src/keys/keys.js';
 import { Config } from '../../src/platform/config/config.js';
 import { openVault } from '../../src/platform/secrets/master-key.js';
@@ -30,6 +31,14 @@ async function columnsUnder(key: string) {
       .map(([column]) => `${table}.${column}`),
   );
   return [...new Set(found)].sort();
+}
+
+/** Leaves what a server that dies in the middle of a backup does. */
+async function abandonBackup() {
+  const client = await shop.database.postgres.pool.connect();
+  await client.query('BEGIN');
+  await new EmbeddedSnapshot(client).fix([{ table: 'LicenseKey', columns: ['ciphertext'] }]);
+  client.release();
 }
 
 async function expectAllWorks() {
@@ -67,6 +76,7 @@ describe('a rotation that is killed midway', () => {
   const both = () => ({ ...noStripe, MASTER_KEY: next, FALLBACK_MASTER_KEY: current });
 
   beforeAll(async () => {
+    if (!onRealServers) await abandonBackup();
     await shop.server.stop();
     const server = await startServer({ ...shop.env, ...shop.backend.env, ...both() });
     shop.url = server.url;
@@ -100,6 +110,9 @@ describe('a rotation that is killed midway', () => {
     expect(await keyonce.text('rotate-master-key')).toContain('Remove FALLBACK_MASTER_KEY');
 
     expect(await columnsUnder(current)).toEqual([]);
+    expect(
+      await shop.database.$queryRaw`SELECT 1 FROM pg_namespace WHERE nspname LIKE 'keyonce_backup%'`,
+    ).toEqual([]);
     await expect(openVault(new Config({ MASTER_KEY: current }), shop.database)).rejects.toThrow(
       'is not the key',
     );

@@ -24,17 +24,21 @@ function mapPhases(tables: Tables, change: (phase: any) => object): Tables {
   };
 }
 
+function withoutLicense(tables: Tables, id: string): Tables {
+  const isAnothers = (row: object) => !JSON.stringify(row).includes(id);
+  return Object.fromEntries(Object.entries(tables).map(([name, rows]) => [name, rows.filter(isAnothers)]));
+}
+
 type Changes = Record<string, (tables: Tables) => Tables>;
 
 /** For a migration that changes rows, or allows new ones: how they were before it. */
 const BEFORE: Changes = {
   seats_and_terms(tables) {
-    const isNoTrial = (row: object) => !JSON.stringify(row).includes(tables.Trial![0]!.licenseId);
-    const kept = Object.entries(tables).map(([name, rows]) => [name, rows.filter(isNoTrial)]);
     const added =
       'term vouchedUntil endsAt updatesUntil fallbackUntil leaseSeconds offlineDays entitlements renewable resumable';
-    return mapPhases(Object.fromEntries(kept), (phase) => omit(phase, added));
+    return mapPhases(withoutLicense(tables, tables.Trial![0]!.licenseId), (phase) => omit(phase, added));
   },
+  moving_in_and_out: (tables) => withoutLicense(tables, tables.Grant!.find((row) => row.imported)!.licenseId),
 };
 
 /** Where a migration leaves a row other than today's program would write it. */
