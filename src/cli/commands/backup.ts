@@ -1,15 +1,14 @@
-import { randomBytes } from 'node:crypto';
-import { existsSync, rmSync } from 'node:fs';
-import { open, rename, stat, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import type { Summary } from '../../backup/backup-file.js';
 import { failureReason } from '../../platform/failure-reason.js';
-import { flushFolder } from '../../platform/flush.js';
 import { overApi } from '../action.js';
 import type { ApiClient } from '../api-client.js';
 import { CommandError } from '../command-error.js';
 import type { Output } from '../terminal.js';
+import { writeWhole } from '../whole-file.js';
 import { addRestore, contentsOf } from './restore.js';
 import { addRotateMasterKey } from './rotate-master-key.js';
 
@@ -30,12 +29,15 @@ async function backup(
 ): Promise<Output> {
   const file = resolve(name ?? `keyonce-${new Date().toISOString().replace(/:|\.\d+/g, '')}.backup`);
   await requireFree(file, force);
-  const draft = `${file}.${randomBytes(4).toString('hex')}.partial`;
+  const { readBackup } = await import('../../backup/backup-file.js');
   try {
-    const summary = await download(api, draft);
-    await requireFree(file, force);
-    await rename(draft, file);
-    flushFolder(dirname(file));
+    const summary = await writeWhole(file, async (to, draft) => {
+      await pipeline(bodyOf(await api.download('/v1/backup')), to);
+      // Only its trailer shows that the server got to the end.
+      const read = await readBackup(draft);
+      await requireFree(file, force);
+      return read;
+    });
     const { size } = await stat(file);
     return {
       json: { file, bytes: size, ...summary },
@@ -48,21 +50,6 @@ async function backup(
     if (error instanceof CommandError) throw error;
     throw new CommandError(`No backup was saved to ${file}: ${failureReason(error)}`);
   }
-}
-
-/** The file is read back, because only its trailer shows that the server got to the end. */
-async function download(api: ApiClient, draft: string): Promise<Summary> {
-  const handle = await open(draft, 'wx', 0o600);
-  process.once('exit', () => rmSync(draft, { force: true }));
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
-  try {
-    await writeFile(handle, bodyOf(await api.download('/v1/backup')));
-    await handle.sync();
-  } finally {
-    await handle.close();
-  }
-  const { readBackup } = await import('../../backup/backup-file.js');
-  return readBackup(draft);
 }
 
 async function* bodyOf({ body }: Response): AsyncGenerator<Uint8Array> {

@@ -1,6 +1,4 @@
-import { createWriteStream, existsSync, openSync, rmSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
-import type { Writable } from 'node:stream';
+import { existsSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { Argument, type Command } from 'commander';
 import { failureCode, failureReason } from '../../platform/failure-reason.js';
@@ -10,8 +8,7 @@ import { lookUp } from '../catalog-lookup.js';
 import { CommandError } from '../command-error.js';
 import { readEnvironment } from '../environment.js';
 import { print } from '../terminal.js';
-
-const STOPS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import { writeWhole } from '../whole-file.js';
 
 export function addExports(program: Command): void {
   program
@@ -61,22 +58,4 @@ async function exportCsv(this: Command, what: string): Promise<void> {
     { json: { file: out }, lines: [`Wrote ${out}. It holds license keys, so keep it private.`] },
     options,
   );
-}
-
-/** The file gets its name only once it is whole, so that a part never passes for the export. */
-async function writeWhole(file: string, write: (to: Writable) => Promise<void>): Promise<void> {
-  const partial = `${file}.${process.pid}.partial`;
-  const discard = (): void => rmSync(partial, { force: true });
-  const stop = (signal: NodeJS.Signals): void => {
-    discard();
-    process.kill(process.pid, signal);
-  };
-  for (const signal of STOPS) process.once(signal, stop);
-  try {
-    await write(createWriteStream('', { fd: openSync(partial, 'wx', 0o600) }));
-    await rename(partial, file);
-  } finally {
-    discard();
-    for (const signal of STOPS) process.off(signal, stop);
-  }
 }
