@@ -9,6 +9,7 @@ import { Database, type Transaction } from '../platform/database/database.js';
 import { Backlog } from '../platform/work/backlog.js';
 import { Footprints } from './footprints.js';
 import type { Target } from './holdings.js';
+import { tieLooseEvents } from './loose-events.js';
 import { STEPS } from './steps.js';
 
 export const erasureView = z
@@ -64,6 +65,7 @@ export class Eraser {
     const footprint = await this.footprints.of(tx, accountId, target);
     const { addresses, references, licenses, formerLicenses } = footprint;
 
+    await tieLooseEvents(tx, footprint);
     const erased: ErasureView['erased'] = {};
     for (const [kind, step] of Object.entries(STEPS))
       erased[kind] = await step(tx, { ...footprint, now, backlog: this.backlog });

@@ -1,9 +1,12 @@
 import { DAY, MINUTE, SECOND } from '../../src/platform/clock.js';
 import { keyonceFor } from '../cli/keyonce.js';
+import { onRealServers } from '../harness/backend.js';
 import { useShop } from '../harness/shop.js';
 import { until } from '../harness/until.js';
 import { Visitor } from '../harness/visitor.js';
+import { imported, oldKey } from '../imports/moving.js';
 import { reconcile } from '../lifecycle/story.js';
+import { testRaces } from './races.js';
 import { newPerson, tracesOf } from './traces.js';
 
 const shop = useShop();
@@ -136,6 +139,41 @@ test('a purchase just after an erasure is a new relationship, which can be erase
   expect(await shop.licensesOf(email)).toMatchObject([{ id: second.licenseId, name, erasedAt: null }]);
   await erase({ licenseId: second.licenseId });
   expect(await tracesOf(shop, mark)).toEqual([]);
+});
+
+test.each(['once', 'monthly'])('the timeline of a buyer who pays %s keeps its webhooks', async (how) => {
+  const { licenseId } = await shop.buy(how === 'once' ? once : monthly);
+  const webhooks = async () =>
+    (await shop.api.get(`/v1/buyers/${licenseId}`)).steps.flatMap((step: any) => step.event?.type ?? []);
+  const before = await webhooks();
+
+  await erase({ licenseId });
+
+  expect(before).toContain('charge.succeeded');
+  expect(await webhooks()).toEqual(before);
+});
+
+test('an imported buyer is erased, and importing their rows again stores nobody', async () => {
+  const { mark, email, contact } = newPerson();
+  const [key, unseen] = [oldKey(), oldKey()];
+  const bringIn = async (...keys: string[]) => {
+    const owned = keys.map((each) => ({ key: each, ...contact }));
+    await imported(shop, owned, { planId: once.planId });
+    await imported(
+      shop,
+      keys.map((each) => ({ key: each, fingerprint: `of ${keys.length}`, name: mark })),
+    );
+  };
+  await bringIn(key);
+
+  expect((await erase({ email })).erased).toMatchObject({ licenses: 1, machines: 1 });
+  await bringIn(key, unseen);
+
+  expect(await tracesOf(shop, mark)).toEqual([]);
+  for (const each of [key, unseen])
+    expect(await shop.validate(each, once.productId, { fingerprint: 'of 2' })).toMatchObject({
+      code: 'valid',
+    });
 });
 
 test('an older order that is found and backfilled afterwards gets a license with no owner', async () => {
@@ -320,3 +358,5 @@ test('the command erases only with --yes', async () => {
   expect(await keyonce.text('erase', sale.licenseId, '--yes')).toContain(`Erased ${email.toLowerCase()}`);
   expect(await tracesOf(shop, mark)).toEqual([]);
 });
+
+(onRealServers ? describe : describe.skip)('on PostgreSQL', () => testRaces(shop));

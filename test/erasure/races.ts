@@ -1,10 +1,9 @@
-import { onRealServers } from '../harness/backend.js';
-import { useShop } from '../harness/shop.js';
+import type { Shop } from '../harness/shop.js';
 import { until } from '../harness/until.js';
 import { newPerson, tracesOf } from './traces.js';
 
-(onRealServers ? describe : describe.skip)('on PostgreSQL', () => {
-  const shop = useShop();
+/** These need real PostgreSQL. */
+export function testRaces(shop: Shop) {
   const erase = (email: string) => shop.api.post('/v1/erasures', { email });
 
   /** Stops every transaction at its first write to a table, until the returned function is called. */
@@ -83,4 +82,4 @@ import { newPerson, tracesOf } from './traces.js';
 
     expect(await tracesOf(shop, mark)).toEqual([]);
   });
-});
+}
