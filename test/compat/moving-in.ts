@@ -4,22 +4,11 @@ import { Tokens } from '../../src/accounts/tokens.js';
 import { DAY } from '../../src/platform/clock.js';
 import { newId } from '../../src/platform/ids.js';
 import { Vault } from '../../src/platform/secrets/vault.js';
-import { LemonSqueezySandbox } from '../../src/sandbox/lemonsqueezy/lemon-squeezy-sandbox.js';
 import type { Api } from '../harness/api.js';
-import { useShop } from '../harness/shop.js';
 import { newBuyer } from '../harness/storefront.js';
 import { until } from '../harness/until.js';
-import { postForm, redirectLemonSqueezy, verify } from './clients.js';
-
-const env = { LEMONSQUEEZY_API_BASE: '' };
-let lemon: LemonSqueezySandbox;
-beforeAll(async () => {
-  lemon = await LemonSqueezySandbox.start({ now: () => shop.clock.now() });
-  env.LEMONSQUEEZY_API_BASE = lemon.url;
-});
-afterAll(() => lemon.close());
-const shop = useShop(env);
-redirectLemonSqueezy(shop);
+import { postForm, verify } from './clients.js';
+import { lemon, shop } from './shop.js';
 
 beforeEach(() => {
   lemon.sales.length = 0;

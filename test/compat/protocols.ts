@@ -4,18 +4,16 @@ import { activateLicense, deactivateLicense, validateLicense } from '@lemonsquee
 import { DAY, SECOND } from '../../src/platform/clock.js';
 import { newId } from '../../src/platform/ids.js';
 import { keyonceFor } from '../cli/keyonce.js';
-import { useShop } from '../harness/shop.js';
-import { postForm, redirectLemonSqueezy, verify } from './clients.js';
+import { postForm, verify } from './clients.js';
+import { shop } from './shop.js';
 
-// Keys sold here, through both protocols. Imported keys are in moving-in.test.ts.
-const shop = useShop();
-redirectLemonSqueezy(shop);
+// Keys sold here, through both protocols. Imported keys are in moving-in.ts.
 
 const STORE = 11;
 const LIMIT = 'This license key has reached the activation limit.';
 const NO_INSTANCE = 'instance_id not found.';
 const NO_LICENSE = { success: false, message: 'That license does not exist for the provided product.' };
-let lastId = 100;
+let lastId = 5000;
 
 /** A purchase of a new product that has both protocols on. */
 async function sale(plan: object = {}) {
