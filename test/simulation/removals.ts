@@ -11,6 +11,8 @@ export const REMOVALS = {
     statements: [
       'DROP INDEX "PaymentEvent_connectionId_deliveryId_key"',
       'DROP INDEX "Order_connectionId_providerOrderId_key", "Order_connectionId_invoiceId_key"',
+      // Of two rows for one order, a look-up may find either. With this it finds that of the worker who began first.
+      'CREATE INDEX ON "Order" ("connectionId", "providerOrderId", id)',
       'DROP INDEX "License_orderId_productId_key", "Grant_orderId_productId_key", "LicenseKey_hash_productId_key"',
       'ALTER TABLE "Operation" DROP CONSTRAINT "Operation_pkey"',
       'ALTER TABLE "Operation" ADD COLUMN id serial PRIMARY KEY',

@@ -5,9 +5,12 @@ import type { Outcome } from './simulator.js';
 const MOST_SHOWN = 8;
 
 /** Empty for a world that passed. */
-export function describeFailures({ seed, histories, failures }: Outcome, removed?: RemovalName): string {
+export function describeFailures(
+  { seed, histories, provider, failures }: Outcome,
+  removed?: RemovalName,
+): string {
   if (failures.length === 0) return '';
-  const replay = `npm run simulate -- --seed ${seed} --count ${histories}`;
+  const replay = `npm run simulate -- --seed ${seed} --count ${histories} --provider ${provider}`;
   return [
     `Seed ${seed} failed. Replay it with: ${replay}${removed ? ` --remove ${removed}` : ''}`,
     ...failures
@@ -24,6 +27,7 @@ export function describeTotals(outcomes: Outcome[]): string {
   const totals: Totals = {};
   const add = (name: string, count: number) => (totals[name] = (totals[name] ?? 0) + count);
   for (const outcome of outcomes) {
+    add(`histories on ${outcome.provider}`, outcome.histories);
     for (const [name, count] of Object.entries(outcome.totals)) add(name, count);
     for (const { kind, when } of outcome.failures) add(`FAILED: ${kind}, ${when}`, 1);
   }

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { startOwnPostgres } from '../harness/own-servers.js';
+import { PROVIDER_NAMES, type ProviderName } from './providers/providers.js';
 import { type RemovalName, REMOVALS } from './removals.js';
 import { describeFailures, describeTotals } from './report.js';
 import type { Outcome } from './simulator.js';
@@ -23,6 +24,7 @@ const options = new Command('npm run simulate --')
   )
   .option('--count <histories>', 'how many', positive, 10_000)
   .option('--seed <number>', "the first world's; the others count on from it", positive, 1)
+  .addOption(new Option('--provider <name>', 'only this one (default: each in turn)').choices(PROVIDER_NAMES))
   .option('--processes <number>', 'how many worlds run at once', positive, availableParallelism())
   .option(
     '--database-url <url>',
@@ -36,6 +38,7 @@ const options = new Command('npm run simulate --')
   .opts<{
     count: number;
     seed: number;
+    provider?: ProviderName;
     processes: number;
     databaseUrl?: string;
     embedded?: true;
@@ -45,6 +48,7 @@ const options = new Command('npm run simulate --')
 const worlds = Math.ceil(options.count / HISTORIES_PER_WORLD);
 const waiting = Array.from({ length: worlds }, (_, index) => ({
   seed: options.seed + index,
+  provider: options.provider,
   histories: Math.min(HISTORIES_PER_WORLD, options.count - index * HISTORIES_PER_WORLD),
 }));
 const outcomes: Outcome[] = [];

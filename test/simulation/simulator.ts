@@ -6,7 +6,7 @@ import { createEmbeddedBackend } from '../harness/backend.js';
 import { FaultyPool } from './faults/faulty-pool.js';
 import { Scheduler } from './faults/scheduler.js';
 import { Journal, type Totals } from './journal.js';
-import { startStripe } from './providers/stripe.js';
+import { providerFor, type ProviderName, PROVIDERS } from './providers/providers.js';
 import { Random } from './random.js';
 import { PatientDatabase, pinRealWorld } from './real-world-pins.js';
 import { type Removal, type RemovalName, REMOVALS } from './removals.js';
@@ -15,6 +15,7 @@ import { type Failure, World } from './world.js';
 export interface Outcome {
   seed: number;
   histories: number;
+  provider: ProviderName;
   failures: Failure[];
   totals: Totals;
   fingerprint: string;
@@ -58,7 +59,7 @@ export class Simulator {
     for (const statement of this.removal.statements ?? []) await this.postgres.pool.query(statement);
   }
 
-  async run(seed: number, histories: number): Promise<Outcome> {
+  async run(seed: number, histories: number, provider = providerFor(seed)): Promise<Outcome> {
     await this.empty();
     const journal = new Journal();
     const scheduler = new Scheduler(new Random(`world ${seed}`), journal);
@@ -70,7 +71,7 @@ export class Simulator {
       database: this.database,
       inbox,
       scheduler,
-      startProvider: startStripe,
+      startProvider: PROVIDERS[provider],
       withoutRelay: this.removal.withoutRelay ?? false,
     });
     const unpin = pinRealWorld(scheduler);
@@ -85,6 +86,7 @@ export class Simulator {
     return {
       seed,
       histories,
+      provider,
       failures: world.failures,
       totals: journal.totals,
       fingerprint: journal.fingerprint(),

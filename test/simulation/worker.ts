@@ -1,5 +1,6 @@
 // One of the simulation's processes. It runs each seed that it is sent, and ends when its parent lets go.
 import { on } from 'node:events';
+import type { ProviderName } from './providers/providers.js';
 import type { RemovalName } from './removals.js';
 import { Simulator } from './simulator.js';
 
@@ -7,7 +8,7 @@ export interface Assignment {
   serverUrl?: string;
   remove?: RemovalName;
   /** Absent when there are no more. */
-  world?: { seed: number; histories: number };
+  world?: { seed: number; histories: number; provider?: ProviderName };
 }
 
 // On Ctrl-C the parent stops handing out seeds, so that the scratch database is still dropped.
@@ -22,7 +23,7 @@ for await (const [message] of on(process, 'message')) {
     if (remove) await simulator.remove(remove);
   }
   const before = process.cpuUsage();
-  const outcome = await simulator.run(world.seed, world.histories);
+  const outcome = await simulator.run(world.seed, world.histories, world.provider);
   const { user, system } = process.cpuUsage(before);
   process.send!({ outcome, cpuSeconds: (user + system) / 1e6 });
 }

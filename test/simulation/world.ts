@@ -6,6 +6,7 @@ import { compareLicenses, rowsFor } from './checks/licenses.js';
 import type { Mismatch } from './checks/mismatch.js';
 import { checkMoves } from './checks/moves.js';
 import { checkVerdicts, type Validate } from './checks/verdicts.js';
+import { type Ambush, AMBUSHES, type Scene } from './faults/ambushes.js';
 import { disturbMail, type Received } from './faults/faulty-mail.js';
 import { FaultyQueue } from './faults/faulty-queue.js';
 import { FaultyWebhooks } from './faults/faulty-webhooks.js';
@@ -44,8 +45,9 @@ const BETWEEN_WAVES = 20 * SECOND;
 const BETWEEN_ROUNDS = 7 * DAY + HOUR;
 const SCHEDULED_LANES = ['reconcile', 'check', 'prune'];
 const MOST_PASSES = 200;
+const MOST_TRIES_AT_A_CHANGE = 8;
 
-/** One seller's weeks of trade. Each round is a storm of actions and faults, then a calm, then a comparison. */
+/** One seller's weeks of trade. Each round is a storm of actions and faults, then a calm, any ambushes, and a comparison. */
 export class World {
   readonly failures: Failure[] = [];
   private readonly clock = new FrozenClock();
@@ -129,17 +131,23 @@ export class World {
 
     const staleBefore = await this.staleFetches();
     const firstRounds = new Map<History, number>();
+    const ambushes = new Map<History, Ambush>();
     for (let made = 0; made < count; made++) {
-      const network = random.pick(['sound', 'sound', 'sound', 'slow', 'lossy']);
-      firstRounds.set(new History(`buyer${++this.buyers}`, network), random.below(rounds));
+      const ambush = AMBUSHES[made];
+      const network = ambush ? 'sound' : random.pick(['sound', 'sound', 'sound', 'slow', 'lossy']);
+      const history = new History(`buyer${++this.buyers}`, network);
+      firstRounds.set(history, random.below(rounds));
+      if (ambush) ambushes.set(history, ambush);
     }
     const histories = [...firstRounds.keys()];
     for (let round = 0; round < rounds; round++) {
       if (round > 0) this.clock.time += BETWEEN_ROUNDS;
       const begun = histories.filter((history) => firstRounds.get(history)! <= round);
       for (const history of begun) history.observe(this.clock.time);
-      await this.storm(begun);
+      const ambushed = begun.filter((history) => !history.story && ambushes.has(history));
+      await this.storm(begun.filter((history) => !ambushed.includes(history)));
       await this.calm();
+      for (const history of ambushed) await ambushes.get(history)!(this.sceneFor(history));
       await this.compareStates(
         begun.filter((history) => webhooks.allArrived(history)),
         'before reconciliation',
@@ -158,6 +166,26 @@ export class World {
     this.journal.note('histories', count);
     this.journal.note('seen: stale fetches dropped', (await this.staleFetches()) - staleBefore);
     return histories;
+  }
+
+  private sceneFor(history: History): Scene {
+    const { queue, webhooks } = this;
+    return {
+      scheduler: this.around.scheduler,
+      queue,
+      buy: () => this.act(history),
+      change: async () => {
+        const before = history.outcome;
+        for (let tries = 0; tries < MOST_TRIES_AT_A_CHANGE && history.outcome === before; tries++)
+          await this.act(history, { staff: false });
+      },
+      deliver: async () => {
+        while (webhooks.waiting.length > 0) await webhooks.deliverOne();
+      },
+      work: () => this.work(),
+      outlastLease: () => void (this.clock.time += BETWEEN_WAVES),
+      calm: () => this.calm(),
+    };
   }
 
   private staleFetches() {
@@ -239,12 +267,12 @@ export class World {
     }
   }
 
-  private async act(history: History) {
+  private async act(history: History, by = { staff: true }) {
     const { random, provider, clock } = this;
     let happened: string[];
     if (history.story) {
       const due = history.story.due();
-      const staff = staffActions(history, this.keyonce, random, this.mail.length);
+      const staff = by.staff ? staffActions(history, this.keyonce, random, this.mail.length) : [];
       const action = choose(random, due.length > 0 ? due : [...history.story.possible(), ...staff]);
       happened = action && (await action.act()) !== false ? [action.name] : [];
     } else {

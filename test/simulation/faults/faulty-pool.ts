@@ -53,6 +53,7 @@ export class FaultyPool extends pg.Pool {
     const run = scheduler?.current;
     const writes = WRITES_OR_LOCKS.test(text);
     if (run && writes && !run.dead) {
+      if (transaction && !transaction.client) await scheduler.holdIfWanted();
       const stallChance = transaction ? 0.12 : 0.02;
       // Webhooks share two writers. With both stalled, the next could never move, and it holds the turn.
       const lastWriter =

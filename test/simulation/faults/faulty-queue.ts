@@ -33,7 +33,11 @@ export class FaultyQueue extends JobQueue {
 
   releaseDelayed() {
     this.waiting.push(...this.delayed.splice(0));
-    if (this.scheduler.strikes('queue flushed', 0.05)) this.waiting.length = 0;
+    if (this.scheduler.strikes('queue flushed', 0.05)) this.flush();
+  }
+
+  flush() {
+    this.waiting.length = 0;
   }
 
   runOne() {

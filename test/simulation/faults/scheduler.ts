@@ -23,6 +23,8 @@ export class Scheduler {
   faulty = false;
   current?: Run;
   stalled: Stalled[] = [];
+  /** The next run of this kind is held just before its transaction's first write. */
+  holdNext?: string;
   private turn?: { resolve(): void; reject(error: unknown): void };
 
   constructor(
@@ -49,13 +51,21 @@ export class Scheduler {
   }
 
   /** Called from inside the current run, which waits here until it is resumed. */
-  stall(): Promise<void> {
+  stall(long = this.random.chance(0.6)): Promise<void> {
     const run = this.current!;
     run.disturbed = true;
     return new Promise((wake) => {
-      this.stalled.push({ run, long: this.random.chance(0.6), wake });
+      this.stalled.push({ run, long, wake });
       this.turn?.resolve();
     });
+  }
+
+  /** Stalls the current run for long, if it is the one that `holdNext` waits for. */
+  async holdIfWanted() {
+    if (!this.current || this.current.kind !== this.holdNext) return;
+    this.journal.note(`fault: ${this.holdNext} held and overtaken`);
+    this.holdNext = undefined;
+    await this.stall(true);
   }
 
   resume(stalled: Stalled): Promise<void> {

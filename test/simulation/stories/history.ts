@@ -6,6 +6,7 @@ import {
   type State,
   stateOf,
   stateWithoutHold,
+  termsOf,
 } from '../model.js';
 import type { Random } from '../random.js';
 
@@ -71,6 +72,11 @@ export class History {
 
   get readdressed() {
     return this.addresses > 1;
+  }
+
+  /** Changes whenever a license should. */
+  get outcome() {
+    return this.licenses.map((license) => `${license.state} ${termsOf(license)?.quantity}`).join();
   }
 
   newAddress() {
