@@ -44,13 +44,27 @@ groups:
         annotations:
           summary: Background work keeps failing. Run keyonce findings.
 
+      - alert: KeyonceWebhookNotDelivered
+        expr: max(keyonce_findings{kind="webhook_not_delivered"}) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: Outgoing webhooks have run out of retries. Run keyonce findings.
+
       # The scheduled check is itself work, so the rules below do not rely on it.
       - alert: KeyonceWorkDelayed
-        expr: max by (kind) (keyonce_work_delay_seconds) > 900
+        expr: max by (kind) (keyonce_work_delay_seconds{kind!="notify"}) > 900
         for: 5m
         labels: { severity: critical }
         annotations:
           summary: 'Work of kind {{ $labels.kind }} has waited over 15 minutes. Run keyonce doctor.'
+
+      # One slow receiver can cause this, and no buyer waits on it.
+      - alert: KeyonceOutgoingWebhooksDelayed
+        expr: max(keyonce_work_delay_seconds{kind="notify"}) > 900
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Outgoing webhooks have waited over 15 minutes. Run keyonce webhooks messages --status pending.
 
       - alert: KeyonceCheckFailing
         expr: sum(increase(keyonce_work_runs_total{kind="check",result="failed"}[1h])) > 0

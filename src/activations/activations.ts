@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { History } from '../licenses/history.js';
+import type { News } from '../licenses/license-news.js';
 import { Recomputer } from '../licenses/recomputer.js';
 import { phaseAt, readTimeline } from '../licenses/rules/timeline.js';
 import { Clock, DAY, SECOND } from '../platform/clock.js';
@@ -70,6 +71,8 @@ export class Activations {
         const detail = `${pinned ? 'Air-gapped machine' : 'Machine'} ${labelOf(activation)} was activated.`;
         await this.history.append(tx, license, 'buyer', [{ cause: 'machine_activated', detail }]);
       }
+      if (own?.leaseUntil !== null)
+        await this.recomputer.announce(tx, accountId, 'buyer', newsOf('license.activated', [activation]));
     });
   }
 
@@ -100,6 +103,7 @@ export class Activations {
         await this.history.append(tx, license, 'buyer', [freed(activation)]);
       }
       await tx.activation.deleteMany({ where: { id: activation.id } });
+      await this.recomputer.announce(tx, accountId, 'buyer', newsOf('license.deactivated', [activation]));
       return true;
     });
   }
@@ -114,6 +118,7 @@ export class Activations {
     const activations = await tx.activation.findMany({ where: { licenseId, ...which } });
     await tx.activation.deleteMany({ where: { licenseId, ...which } });
     await this.history.append(tx, license, 'staff', activations.map(freed));
+    await this.recomputer.announce(tx, accountId, 'staff', newsOf('license.deactivated', activations));
     return activations.length;
   }
 
@@ -160,6 +165,13 @@ export class Activations {
   private leaseEnd(leaseSeconds: number | null): Date | null {
     return leaseSeconds === null ? null : this.clock.after(leaseSeconds * SECOND);
   }
+}
+
+/** A floating seat is taken at every launch and can lapse unseen, so it is not news. */
+function newsOf(type: 'license.activated' | 'license.deactivated', machines: Activation[]): News[] {
+  return machines
+    .filter(({ leaseUntil }) => leaseUntil === null)
+    .map((machine) => ({ type, licenseId: machine.licenseId, machine }));
 }
 
 function labelOf({ name, id }: Activation): string {

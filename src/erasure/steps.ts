@@ -1,7 +1,8 @@
 // What an erasure does to each table. A table that comes to hold personal data needs a step in STEPS.
 import { erasedEvent } from '../licenses/erasures.js';
+import { announce, type PersonalParts } from '../licenses/license-news.js';
 import { anonymous, NOBODY, withoutBuyer } from '../orders/erased-buyers.js';
-import type { Delivery, Transaction } from '../platform/database/database.js';
+import type { Delivery, Transaction, WebhookMessage } from '../platform/database/database.js';
 import { emailKey } from '../platform/text.js';
 import type { Backlog } from '../platform/work/backlog.js';
 import { workId } from '../platform/work/work-kind.js';
@@ -18,6 +19,8 @@ type Step = (tx: Transaction, erasing: Erasing) => Promise<number>;
 
 /** By the names under which they are counted. */
 export const STEPS: Record<string, Step> = {
+  // Before the licenses, whose step writes new messages that name nobody.
+  webhooks: eraseWebhooks,
   licenses: eraseLicenses,
   orders: eraseOrders,
   events: eraseEvents,
@@ -30,17 +33,62 @@ export const STEPS: Record<string, Step> = {
   reports: eraseFromReports,
 };
 
-async function eraseLicenses(tx: Transaction, { licenses, passedOn, now }: Erasing): Promise<number> {
+/** A message that is still waiting goes out without them. */
+async function eraseWebhooks(tx: Transaction, erasing: Erasing): Promise<number> {
+  const { accountId, addresses, usedAddresses, names } = erasing;
+  const isTheirs = tenureOf(erasing);
+  const owned = new Set(idsOf(erasing.licenses));
+  // By address too: an import can give a license a new owner and leave no other trace of the old one.
+  const messages = await tx.$queryRaw<Pick<WebhookMessage, 'id' | 'licenseId' | 'payload' | 'createdAt'>[]>`
+    SELECT id, "licenseId", payload, "createdAt" FROM "WebhookMessage"
+    WHERE "accountId" = ${accountId} AND (
+      "licenseId" = ANY(${everyLicense(erasing).in}) OR lower(payload #>> '{data,license,email}') = ANY(${addresses}))
+    ORDER BY id FOR NO KEY UPDATE`;
+
+  const aboutThem = new Set<string>();
+  const changed = await rewrite(tx, 'WebhookMessage', 'payload', messages, (message) => {
+    const { id, licenseId, createdAt } = message;
+    const payload = structuredClone(message.payload) as unknown as PersonalParts;
+    const { license, machine } = payload.data;
+    const theirs = isTheirs(licenseId, createdAt);
+    const namesThem =
+      owned.has(licenseId) || (theirs ? usedAddresses : addresses).includes(emailKey(license.email ?? ''));
+    const theirMachine = machine && (namesThem || isTheirs(licenseId, new Date(machine.activatedAt)));
+    if (namesThem) Object.assign(license, NOBODY);
+    if (theirMachine) machine.name = null;
+    if (theirs || namesThem || theirMachine) aboutThem.add(id);
+    return payload;
+  });
+
+  // An attempt with no status holds our words, not the receiver's.
+  const attempts = await tx.$queryRaw<{ id: string; messageId: string; answer: string }[]>`
+    SELECT id, "messageId", answer FROM "WebhookAttempt"
+    WHERE "messageId" = ANY(${idsOf(messages)}) AND status IS NOT NULL`;
+  const mentions = new Mentions([...addresses, ...names]);
+  await rewrite(tx, 'WebhookAttempt', 'answer', attempts, ({ messageId, answer }) =>
+    aboutThem.has(messageId) ? '' : mentions.removeFrom(answer),
+  );
+  return changed;
+}
+
+async function eraseLicenses(tx: Transaction, erasing: Erasing): Promise<number> {
+  const { licenses, passedOn, now } = erasing;
   // This hash of an address and a name has no key, so a guess could be checked against it.
   await tx.grant.updateMany({
     where: { licenseId: { in: [...idsOf(licenses), ...passedOn.keys()] }, requestHash: { not: null } },
     data: { requestHash: null },
   });
-  const { count } = await tx.license.updateMany({
+  const erased = await tx.license.updateManyAndReturn({
     where: { id: { in: idsOf(licenses) }, erasedAt: null },
     data: { ...NOBODY, emailKey: null, erasedAt: now },
+    select: { id: true },
   });
-  return count;
+  await announce(
+    tx,
+    { ...erasing, trigger: 'staff' },
+    erased.map(({ id }) => ({ type: 'license.changed', licenseId: id, changes: ['erased'] })),
+  );
+  return erased.length;
 }
 
 async function eraseOrders(

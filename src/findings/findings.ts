@@ -8,6 +8,7 @@ import { reconciliationOverdue, webhookFailures } from './checks/intake.js';
 import { duplicateLicense, licenseWithoutPayment, paidOrderWithoutLicense } from './checks/invariants.js';
 import { keyNotSent, subscriptionNotFound } from './checks/licenses.js';
 import { unmappedPrice, unmatchedRenewal } from './checks/orders.js';
+import { webhookNotDelivered } from './checks/outgoing-webhooks.js';
 import { mailNotConfigured, wrongMode } from './checks/setup.js';
 import { stuckWork } from './checks/work.js';
 import type { Finding, FindingCheck, Row } from './finding.js';
@@ -26,6 +27,7 @@ const CHECKS: FindingCheck[] = [
   paidOrderWithoutLicense,
   subscriptionNotFound,
   keyNotSent,
+  webhookNotDelivered,
   stuckWork,
 ];
 

@@ -40,19 +40,18 @@ export class Adjustments {
   ) {}
 
   async make(tx: Transaction, accountId: string, id: string, adjustment: Adjustment): Promise<License> {
-    const { note, data } = changeFor(
-      adjustment,
-      await this.recomputer.locked(tx, accountId, id),
-      this.clock.now().getTime(),
-    );
+    const before = await this.recomputer.locked(tx, accountId, id);
+    const { note, data } = changeFor(adjustment, before, this.clock.now().getTime());
     const license = await tx.license.update({ where: { id }, data });
     if (note) {
       const detail = adjustment.reason ? `${note} Reason: ${adjustment.reason}` : note;
       await this.history.append(tx, license, 'staff', [{ cause: `staff_${adjustment.action}`, detail }]);
     }
 
+    const replacesKey =
+      adjustment.action === 'replace_key' || (adjustment.action === 'transfer' && adjustment.replaceKey);
     // The recompute mails a new key, once the license is usable.
-    if (adjustment.action === 'replace_key' || (adjustment.action === 'transfer' && adjustment.replaceKey)) {
+    if (replacesKey) {
       await this.keys.replace(tx, license);
     } else if (adjustment.action === 'transfer' && license.firstUsableAt) {
       await this.deliveries.request(tx, accountId, [
@@ -61,6 +60,8 @@ export class Adjustments {
     }
     await this.recomputer.recompute(tx, accountId, [id], 'staff', {
       notify: 'notify' in adjustment ? adjustment.notify : true,
+      formerOwners: [before],
+      also: replacesKey ? ['key'] : [],
     });
     return license;
   }

@@ -32,7 +32,7 @@ export type Refresh = Pick<Arrival, 'owner' | 'line' | 'record' | 'subscriptionI
 
 const NEVER_HELD_BY_STAFF = { history: { none: { cause: { in: ['staff_suspend', 'staff_revoke'] } } } };
 
-/** Writes what imports bring. Nothing here sends an email. */
+/** Writes what imports bring. Nothing here sends an email, and only a change to a license sends a webhook. */
 @Injectable()
 export class ImportedLicenses {
   constructor(
@@ -132,7 +132,10 @@ export class ImportedLicenses {
         detail: 'A later import updated it.',
       })),
     );
-    await this.recomputer.recompute(tx, accountId, ids, 'import', { notify: false });
+    await this.recomputer.recompute(tx, accountId, ids, 'import', {
+      notify: false,
+      formerOwners: refreshes.map(({ license }) => license),
+    });
   }
 }
 

@@ -11,12 +11,22 @@ import { Workers } from '../platform/work/workers.js';
 import { entriesBetween, History, type Trigger } from './history.js';
 import { addedPurchases, factsOf, type Loaded, ownerOf, SOURCES } from './license-facts.js';
 import { keyMails, noticeOf } from './license-mail.js';
+import { announce, type Change, type News, newsBetween } from './license-news.js';
 import { type Phase, readTimeline, timelineOf } from './rules/timeline.js';
 import { isUsable } from './rules/transitions.js';
 
 export type Recomputed = License & { changed: boolean };
 
-/** The one place where a license's state is changed, with its history and the emails that must follow. */
+interface Options {
+  /** Whether the buyer is mailed about a move. */
+  notify?: boolean;
+  /** For a caller that has written owners itself: who they were. */
+  formerOwners?: Pick<License, 'id' | 'email' | 'name'>[];
+  /** What the caller has changed that the license's row does not show. */
+  also?: Change[];
+}
+
+/** The one place where a license's state is changed, with its history and the emails and webhooks that must follow. */
 @Injectable()
 export class Recomputer implements OnModuleInit {
   constructor(
@@ -49,7 +59,7 @@ export class Recomputer implements OnModuleInit {
     accountId: string,
     ids: string[],
     trigger: Trigger,
-    { notify = true } = {},
+    { notify = true, formerOwners = [], also }: Options = {},
   ): Promise<Recomputed[]> {
     if (ids.length === 0) return [];
     await this.lock(tx, ids);
@@ -60,15 +70,24 @@ export class Recomputer implements OnModuleInit {
     });
     const licenses: Recomputed[] = [];
     const mail: MailRequest[] = [];
+    const news: News[] = [];
     for (const before of loaded) {
       const after = await this.store(tx, before, trigger);
       licenses.push(after);
+      const { email, name } = formerOwners.find(({ id }) => id === before.id) ?? before;
+      news.push(...newsBetween({ ...before, email, name }, after, also));
       mail.push(...keyMails(before, after, addedPurchases(before, this.clock.now().getTime())));
       const notice = notify && noticeOf(before.status, after, this.clock.now().getTime());
       if (notice && (await this.sellerWants(tx, notice, after))) mail.push(notice);
     }
     await this.deliveries.request(tx, accountId, mail);
+    await this.announce(tx, accountId, trigger, news);
     return licenses;
+  }
+
+  /** Tells the seller's endpoints. Call it directly for a change that needs no recompute, under the licenses' locks. */
+  announce(tx: Transaction, accountId: string, trigger: Trigger, news: News[]): Promise<void> {
+    return announce(tx, { accountId, trigger, now: this.clock.now(), backlog: this.backlog }, news);
   }
 
   private async sellerWants(

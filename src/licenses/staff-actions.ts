@@ -157,6 +157,12 @@ export class StaffActions {
     });
     const entry = { cause: 'email_corrected', detail: 'Staff corrected the email address.' };
     for (const each of corrected) await this.history.append(tx, each, 'staff', [entry]);
+    await this.recomputer.announce(
+      tx,
+      license.accountId,
+      'staff',
+      corrected.map(({ id }) => ({ type: 'license.changed', licenseId: id, changes: ['owner'] })),
+    );
     return corrected;
   }
 }

@@ -1,5 +1,6 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Accounts } from '../accounts/accounts.js';
+import { pruneMessages } from '../outgoing-webhooks/retention.js';
 import { Clock, DAY, HOUR } from '../platform/clock.js';
 import { Database } from '../platform/database/database.js';
 import { Backlog } from '../platform/work/backlog.js';
@@ -9,7 +10,7 @@ import { Workers } from '../platform/work/workers.js';
 const BATCH = 1000;
 const TALLIES_KEPT = 90 * DAY;
 
-/** Deletes old webhook counts. Stored events go only for a seller who has set how long to keep them. */
+/** Deletes old webhook counts. Stored events and outgoing webhooks go only for a seller who has set how long to keep them. */
 @Injectable()
 export class Pruner implements OnApplicationBootstrap {
   constructor(
@@ -31,12 +32,16 @@ export class Pruner implements OnApplicationBootstrap {
     });
     const { eventRetentionDays } = await this.accounts.get(accountId);
     if (eventRetentionDays === null) return this.clock.after(DAY);
+    const before = this.clock.after(-eventRetentionDays * DAY);
+    const moreMessages = await this.database.transaction((tx) =>
+      pruneMessages(tx, this.backlog, accountId, before),
+    );
     // An event whose order has not been found yet is unfinished work, however old.
     const expired = await this.database.paymentEvent.findMany({
       where: {
         accountId,
         outcome: { not: 'received' },
-        receivedAt: { lt: this.clock.after(-eventRetentionDays * DAY) },
+        receivedAt: { lt: before },
       },
       select: { id: true },
       orderBy: { id: 'asc' },
@@ -50,6 +55,6 @@ export class Pruner implements OnApplicationBootstrap {
         ids.map((id) => workId('locate', id)),
       );
     });
-    return this.clock.after(ids.length === BATCH ? 0 : DAY);
+    return this.clock.after(moreMessages || ids.length === BATCH ? 0 : DAY);
   }
 }

@@ -7,6 +7,7 @@ import { DeliveriesModule } from '../deliveries/deliveries.module.js';
 import { KeysModule } from '../keys/keys.module.js';
 import { LicensesModule } from '../licenses/licenses.module.js';
 import { OrdersModule } from '../orders/orders.module.js';
+import { OutgoingWebhooksModule } from '../outgoing-webhooks/outgoing-webhooks.module.js';
 import { PaymentEventsModule } from '../payment-events/payment-events.module.js';
 import { ProvidersModule } from '../providers/providers.module.js';
 import { ValidationModule } from '../validation/validation.module.js';
@@ -31,6 +32,8 @@ import { SigningKeysController } from './signing-keys.controller.js';
 import { TemplatesController } from './templates.controller.js';
 import { Trace } from './trace.js';
 import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
+import { WebhookEndpointsController } from './webhook-endpoints.controller.js';
+import { WebhookMessagesController } from './webhook-messages.controller.js';
 
 @Module({
   imports: [
@@ -42,6 +45,7 @@ import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
     KeysModule,
     LicensesModule,
     OrdersModule,
+    OutgoingWebhooksModule,
     PaymentEventsModule,
     ProvidersModule,
     ValidationModule,
@@ -63,6 +67,8 @@ import { UnlicensedPricesController } from './unlicensed-prices.controller.js';
     SettingsController,
     PricesController,
     TemplatesController,
+    WebhookEndpointsController,
+    WebhookMessagesController,
   ],
   providers: [BuyerFiles, BuyerSearch, DailyCounts, Search, Trace],
 })

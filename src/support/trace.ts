@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { viewMessages } from '../outgoing-webhooks/message-views.js';
 import { Clock, iso } from '../platform/clock.js';
 import { Database, type Order } from '../platform/database/database.js';
 import { timeField } from '../platform/http/fields.js';
 import { money } from '../providers/money.js';
 import { billsOf, readSnapshot } from '../providers/order-snapshot.js';
+import { notificationSteps, notificationView } from './notification-steps.js';
 import {
   emailView,
   eventView,
@@ -41,6 +43,7 @@ const stepView = z
       emailId: z.string().nullable(),
     }),
     z.object({ kind: z.literal('email'), ...step, email: emailView }),
+    z.object({ kind: z.literal('notification'), ...step, ...notificationView.shape }),
     z.object({ kind: z.literal('staff'), ...step, action: z.string(), actor: z.string() }),
   ])
   .meta({ id: 'TraceStep' });
@@ -111,10 +114,16 @@ export class Trace {
       orderBy: { id: 'asc' },
     });
     const licenseIds = licenses.map((license) => license.id);
+    const messages = await this.database.webhookMessage.findMany({
+      where: { licenseId: { in: licenseIds } },
+      orderBy: { id: 'asc' },
+    });
+    const subjectIds = [...licenseIds, ...messages.map((message) => message.id)];
     const steps = [
       ...orders.flatMap(paymentSteps),
-      ...(await this.orderSteps(accountId, orders, licenseIds, wanted.events ?? [])),
+      ...(await this.orderSteps(accountId, orders, subjectIds, wanted.events ?? [])),
       ...(await this.licenseSteps(licenseIds)),
+      ...(await viewMessages(this.database, messages)).flatMap(notificationSteps),
     ];
     return {
       orders: orders.map((order) => viewOrder(order, this.clock.now())),
@@ -126,7 +135,7 @@ export class Trace {
   private async orderSteps(
     accountId: string,
     orders: Order[],
-    licenseIds: string[],
+    subjectIds: string[],
     eventIds: string[],
   ): Promise<Step[]> {
     const ids = orders.map((order) => order.id);
@@ -146,7 +155,7 @@ export class Trace {
     const syncs = await this.database.sync.findMany({ where: { orderId: { in: ids } }, orderBy });
     const actions = await this.database.auditEntry.findMany({
       // A subject's id can be text that another account typed.
-      where: { accountId, subjectId: { in: [...ids, ...licenseIds, ...events.map((event) => event.id)] } },
+      where: { accountId, subjectId: { in: [...ids, ...subjectIds, ...events.map((event) => event.id)] } },
       orderBy,
     });
     return [

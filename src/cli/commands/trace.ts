@@ -10,7 +10,7 @@ import { indent, type Output, table } from '../terminal.js';
 export function addTrace(program: Command): void {
   program
     .command('trace <order|email|key>')
-    .description("tell each matching order's story: webhooks, syncs, state changes and emails")
+    .description("tell each matching order's story: webhooks in and out, syncs, state changes and emails")
     .action(overApi(trace));
 }
 

@@ -1,3 +1,179 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { MESSAGE_TYPES } from '../../outgoing-webhooks/message-types.js';
+import type { MessageView } from '../../outgoing-webhooks/message-views.js';
+import type { Page } from '../../platform/http/page.js';
+import type { EndpointView, RevealedView, TestView } from '../../support/webhook-endpoints.controller.js';
+import { overApi } from '../action.js';
+import { type ApiClient, path, withQuery } from '../api-client.js';
+import { CommandError } from '../command-error.js';
+import { wholeNumber } from '../option-values.js';
+import { counted, indent, type Output, table, when } from '../terminal.js';
 
-export function addWebhooks(_program: Command): void {}
+const ENDPOINTS = '/v1/webhook-endpoints';
+
+export function addWebhooks(program: Command): void {
+  const webhooks = program.command('webhooks').description('tell your CRM or ERP about licenses');
+  const events = (): Option =>
+    new Option('--events <type...>', 'the types to send').choices([...MESSAGE_TYPES, 'all']);
+  webhooks.command('list', { isDefault: true }).description('list the endpoints').action(overApi(list));
+  webhooks
+    .command('add <url>')
+    .description('add an endpoint, and show its secret once')
+    .addOption(events())
+    .action(overApi(add));
+  webhooks
+    .command('change <endpoint> [url]')
+    .description("change an endpoint's URL or types")
+    .addOption(events())
+    .action(overApi(change));
+  webhooks
+    .command('roll-secret <endpoint>')
+    .description('make a new secret, and show it once')
+    .option('--overlap-hours <hours>', 'for how long the old one signs as well (default: 24)', wholeNumber)
+    .action(overApi(rollSecret));
+  webhooks
+    .command('remove <endpoint>')
+    .description('remove an endpoint, and drop its waiting messages')
+    .action(overApi(remove));
+  webhooks
+    .command('test <endpoint>')
+    .description('send a test message, and exit with code 1 unless it is accepted')
+    .action(overApi(test));
+  webhooks
+    .command('messages')
+    .description('list the latest messages')
+    .option('--endpoint <id>', "only this endpoint's")
+    .option('--license <id>', "only this license's")
+    .option('--status <status>', 'only pending, delivered, failed or skipped ones')
+    .option('--limit <count>', 'how many, up to 200 (default: 50)', wholeNumber)
+    .action(overApi(messages));
+  webhooks.command('show <message>').description('show a message and every attempt').action(overApi(show));
+  webhooks
+    .command('replay <message|endpoint>')
+    .description("send a message again, or all of an endpoint's failed ones")
+    .action(overApi(replay));
+}
+
+async function list(api: ApiClient): Promise<Output> {
+  const endpoints = await api.list<EndpointView>(ENDPOINTS);
+  const rows = endpoints.map((each) => [each.id, each.url, typesOf(each), each.failed]);
+  return {
+    json: endpoints,
+    lines:
+      rows.length > 0
+        ? table([['ID', 'URL', 'TYPES', 'FAILED'], ...rows])
+        : ['No endpoints yet. Add one with: keyonce webhooks add <url>'],
+  };
+}
+
+async function add(api: ApiClient, url: string, { events }: { events?: string[] }): Promise<Output> {
+  const made = await api.call<RevealedView>('POST', ENDPOINTS, { url, events: chosen(events) });
+  return { json: made, lines: [`Added ${made.id}. Its secret is shown only this once:`, made.secret] };
+}
+
+async function change(
+  api: ApiClient,
+  id: string,
+  url: string | undefined,
+  { events }: { events?: string[] },
+): Promise<Output> {
+  if (!url && !events) throw new CommandError('Give a new URL, --events or both.');
+  const body = { url, events: chosen(events) };
+  const endpoint = await api.call<EndpointView>('PATCH', path`/v1/webhook-endpoints/${id}`, body);
+  return { json: endpoint, lines: [`${endpoint.id} now sends to ${endpoint.url}: ${typesOf(endpoint)}.`] };
+}
+
+async function rollSecret(
+  api: ApiClient,
+  id: string,
+  { overlapHours }: { overlapHours?: number },
+): Promise<Output> {
+  const route = path`/v1/webhook-endpoints/${id}/roll-secret`;
+  const rolled = await api.call<RevealedView>('POST', route, { overlapHours });
+  const former = rolled.formerSecretUntil
+    ? `also signs until ${when(rolled.formerSecretUntil)}`
+    : 'signs no more';
+  return {
+    json: rolled,
+    lines: [`The old secret ${former}. The new one is shown only this once:`, rolled.secret],
+  };
+}
+
+async function remove(api: ApiClient, id: string): Promise<Output> {
+  const endpoint = await api.call<EndpointView>('DELETE', path`/v1/webhook-endpoints/${id}`);
+  return { json: endpoint, lines: [`Removed ${endpoint.id} (${endpoint.url}).`] };
+}
+
+async function test(api: ApiClient, id: string): Promise<Output> {
+  const result = await api.call<TestView>('POST', path`/v1/webhook-endpoints/${id}/test`);
+  return {
+    json: result,
+    lines: [`${result.delivered ? 'Delivered' : 'Not delivered'}: ${answerOf(result)}`],
+    failed: !result.delivered,
+  };
+}
+
+async function messages(
+  api: ApiClient,
+  options: { endpoint?: string; license?: string; status?: string; limit?: number },
+): Promise<Output> {
+  const { endpoint: endpointId, license: licenseId, status, limit } = options;
+  const route = withQuery('/v1/webhook-messages', {
+    endpointId,
+    licenseId,
+    status,
+    limit: limit?.toString(),
+  });
+  const { data, nextCursor } = await api.call<Page<MessageView>>('GET', route);
+  if (data.length === 0) return { json: data, lines: ['No messages.'] };
+  const rows = data.map((each) => [
+    each.id,
+    when(each.createdAt),
+    each.type,
+    each.host,
+    each.status,
+    each.attemptCount,
+  ]);
+  return {
+    json: data,
+    lines: [
+      ...table([['ID', 'WRITTEN', 'TYPE', 'TO', 'STATUS', 'ATTEMPTS'], ...rows]),
+      ...(nextCursor ? ['There are older ones. Narrow the list, or raise --limit.'] : []),
+    ],
+  };
+}
+
+async function show(api: ApiClient, id: string): Promise<Output> {
+  const message = await api.call<MessageView>('GET', path`/v1/webhook-messages/${id}`);
+  const { type, host, status, nextAttemptAt, payload, attempts } = message;
+  return {
+    json: message,
+    lines: [
+      `${type} to ${host}: ${status}${nextAttemptAt ? `, next attempt at ${when(nextAttemptAt)}` : ''}`,
+      ...indent(JSON.stringify(payload, null, 2).split('\n')),
+      counted(attempts.length, 'attempt'),
+      ...indent(table(attempts.map((attempt) => [when(attempt.at), answerOf(attempt)]))),
+    ],
+  };
+}
+
+async function replay(api: ApiClient, id: string): Promise<Output> {
+  if (id.startsWith('whe_')) {
+    const json = await api.call<{ replayed: number }>('POST', path`/v1/webhook-endpoints/${id}/replay`);
+    return { json, lines: [`Replaying ${counted(json.replayed, 'failed message')}.`] };
+  }
+  const json = await api.call<MessageView>('POST', path`/v1/webhook-messages/${id}/replay`);
+  return { json, lines: [`Replaying ${json.type}. See the result with: keyonce webhooks show ${json.id}`] };
+}
+
+function chosen(events: string[] | undefined): string[] | undefined {
+  return events?.includes('all') ? [] : events;
+}
+
+function typesOf({ events }: EndpointView): string {
+  return events.join(', ') || 'all';
+}
+
+function answerOf({ status, answer }: Pick<TestView, 'status' | 'answer'>): string {
+  return [status, answer].filter(Boolean).join(' ');
+}

@@ -5,7 +5,10 @@ import { counted, type FindingCheck, minutesFrom, type Row } from '../finding.js
 const FAILURES = 5;
 const MINUTES_OF_DELAY = 15;
 
-const WORK_NAMES: Record<WorkKind, string> = {
+/** Outgoing webhooks have one finding for each endpoint, however many messages wait. */
+type WatchedKind = Exclude<WorkKind, 'notify'>;
+
+const WORK_NAMES: Record<WatchedKind, string> = {
   locate: 'Finding the order of event',
   sync: 'Syncing order',
   remap: 'Applying a price change',
@@ -16,7 +19,6 @@ const WORK_NAMES: Record<WorkKind, string> = {
   backfill: 'Running backfill',
   link: 'Preparing sign-in link',
   deliver: 'Sending email',
-  notify: 'Sending webhook',
   purge: 'Deleting account',
   reconcile: 'Reconciling connection',
   check: 'Checking account',
@@ -32,7 +34,7 @@ const RESENT = sql`COALESCE((
 ), false)`;
 
 interface Stuck extends Row {
-  kind: WorkKind;
+  kind: WatchedKind;
   subjectId: string;
   status: string;
   attempts: number;
@@ -45,7 +47,7 @@ export const stuckWork: FindingCheck<Stuck> = {
   query: ({ accountId, now, config }) => sql`
     SELECT id AS subject, COALESCE("failingSince", "dueAt") AS since, kind, "subjectId", status::text, attempts, "lastError"
     FROM "Work" w
-    WHERE "accountId" = ${accountId} AND (kind <> 'deliver' OR ${config.mail !== undefined}) AND (
+    WHERE "accountId" = ${accountId} AND kind <> 'notify' AND (kind <> 'deliver' OR ${config.mail !== undefined}) AND (
       "failingSince" IS NOT NULL AND (status = 'failed' OR attempts >= ${FAILURES})
       OR kind = ANY(${Object.keys(WORK_NAMES)}) AND "dueAt" < ${minutesFrom(now, -MINUTES_OF_DELAY)})
       AND NOT (kind = 'deliver' AND ${RESENT})`,
