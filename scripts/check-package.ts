@@ -14,9 +14,14 @@ import { freePort } from '../test/harness/free-port.js';
 const scratch = await mkdtemp(join(tmpdir(), 'keyonce-package-'));
 try {
   const repository = await commitWorkingTree();
-  await checkInstall('tarball', await pack(repository));
-  await checkInstall('git', `git+${pathToFileURL(repository).href}`);
-  await checkClient(repository);
+  const checks = await Promise.allSettled([
+    checkInstall('git', `git+${pathToFileURL(repository).href}`),
+    pack(repository)
+      .then((tarball) => checkInstall('tarball', tarball))
+      .then(() => checkClient(repository)),
+  ]);
+  // Both end before the folder goes, so that neither leaves a server running.
+  for (const check of checks) if (check.status === 'rejected') throw check.reason;
 } finally {
   await rm(scratch, { recursive: true, force: true });
 }
