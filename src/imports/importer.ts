@@ -1,5 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Catalog } from '../catalog/catalog.js';
+import { Erasures } from '../licenses/erasures.js';
 import { Clock, SECOND } from '../platform/clock.js';
 import { Database, type Import, type Transaction } from '../platform/database/database.js';
 import { Workers } from '../platform/work/workers.js';
@@ -31,6 +32,7 @@ export class Importer implements OnModuleInit {
     private readonly machines: MachineLoader,
     private readonly lemonSqueezy: LemonSqueezyImport,
     private readonly catalog: Catalog,
+    private readonly erasures: Erasures,
     private readonly reconciliations: Reconciliations,
     private readonly workers: Workers,
     private readonly clock: Clock,
@@ -45,9 +47,11 @@ export class Importer implements OnModuleInit {
     const end = performance.now() + TURN;
     let run = start;
     while (isUnderWay(run) && performance.now() < end)
-      run = await this.database.transaction(async (tx) =>
-        this.step(tx, await this.imports.locked(tx, start.id)),
-      );
+      run = await this.database.transaction(async (tx) => {
+        // An erasure's lock comes before every other, here as in a sync.
+        await this.erasures.times(tx, start.accountId, []);
+        return this.step(tx, await this.imports.locked(tx, start.id));
+      });
     return run;
   }
 

@@ -72,14 +72,24 @@ export class LicenseLoader {
       const { productId, key, record, subscriptionId } = row;
       const holder = holders.get(row);
       const subscriber = subscriptionId ? subscribers.get(subscriberOf(row)) : undefined;
+      const erasure = erasures.get(emailKey(row.email) ?? '');
+      const erasedAt = erasure && (record.purchasedAt ?? 0) <= erasure.getTime() ? erasure : null;
+      const owner = erasedAt ? { email: null, name: null } : { email: row.email, name: row.name };
       if (holder) {
-        const refresh = orNoted(tally.errors, row.line, () => refreshOf(row, holder, subscriber?.id, plans));
+        const refresh = orNoted(tally.errors, row.line, () =>
+          refreshOf({ ...row, ...owner }, holder, subscriber?.id, plans),
+        );
         if (refresh === undefined) continue;
         tally[refresh ? 'updated' : 'unchanged']++;
         if (!refresh) continue;
         changes.refreshes.push(refresh);
         // A machine that an earlier import brought, and that has been freed here since, stays freed.
-        place(holder.license.id, row, holder.license.erasedAt !== null, instancesOf(refresh.grant.imported));
+        place(
+          holder.license.id,
+          row,
+          (holder.license.erasedAt ?? erasedAt) !== null,
+          instancesOf(refresh.grant.imported),
+        );
       } else if (subscriber && record.hold && !subscriber.hold) {
         const cause = `The key is ${record.hold}, but it would work as a key of its subscription's license, ${subscriber.id}. Remove the row, or its subscription_id.`;
         tally.errors.push({ line: row.line, cause });
@@ -88,9 +98,6 @@ export class LicenseLoader {
         tally.created++;
       } else {
         const id = newId('lic');
-        const erasure = erasures.get(emailKey(row.email) ?? '');
-        const erasedAt = erasure && (record.purchasedAt ?? 0) <= erasure.getTime() ? erasure : null;
-        const owner = erasedAt ? { email: null, name: null } : { email: row.email, name: row.name };
         changes.arrivals.push({
           id,
           productId,

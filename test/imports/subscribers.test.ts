@@ -222,3 +222,13 @@ describe('a subscription at another service', () => {
     expect((await shop.database.license.count()) - before).toBe(rows.length);
   });
 });
+
+test('a later import does not give an erased address to a key that had no owner', async () => {
+  const [key, email] = [oldKey(), (await shop.buy(monthly)).email];
+  await imported(shop, [{ key, email: 'none' }], into);
+  await shop.api.post('/v1/erasures', { email });
+
+  await imported(shop, [{ key, email, name: 'Example Buyer' }], into);
+
+  expect(await shop.api.list('/v1/licenses', { key })).toMatchObject([{ email: null, name: null }]);
+});
