@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
 import { CatalogModule } from '../catalog/catalog.module.js';
 import { LicensesModule } from '../licenses/licenses.module.js';
 import { ProvidersModule } from '../providers/providers.module.js';
@@ -7,7 +8,7 @@ import { Orders } from './orders.js';
 import { Syncer } from './syncer.js';
 
 @Module({
-  imports: [CatalogModule, LicensesModule, ProvidersModule],
+  imports: [AccountsModule, CatalogModule, LicensesModule, ProvidersModule],
   providers: [Orders, Applier, Syncer],
   exports: [Orders, Syncer],
 })

@@ -43,8 +43,9 @@ export function isSinceStart(before: OrderSnapshot | null, after: OrderSnapshot,
   return (paid?.paidAt ?? after.placedAt) >= startedAt.getTime();
 }
 
-/** Whether it waits for a refund to go through, or for the first payment to arrive. */
-export function isUnsettled({ payment }: OrderSnapshot): boolean {
+/** Whether it waits for a refund to go through, for the first payment to arrive, or to be readable again. */
+export function isUnsettled({ payment, doubt }: OrderSnapshot): boolean {
+  if (doubt) return true;
   const bills = billsOf(payment);
   if (bills.some((bill) => bill.refunds.some((refund) => refund.status === 'pending'))) return true;
   return !firstPayment(payment) && bills.some((bill) => bill.status === 'open');

@@ -1,4 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Accounts } from '../accounts/accounts.js';
 import { priceOfRemap } from '../catalog/catalog.js';
 import { Clock } from '../platform/clock.js';
 import { type Connection, Database, type Order } from '../platform/database/database.js';
@@ -7,7 +8,7 @@ import { errorText } from '../platform/text.js';
 import type { WorkItem } from '../platform/work/work-kind.js';
 import { Workers } from '../platform/work/workers.js';
 import { billsOf, readSnapshot } from '../providers/order-snapshot.js';
-import type { FetchRequest } from '../providers/provider.js';
+import type { FetchRequest, StoredEvents } from '../providers/provider.js';
 import { Providers } from '../providers/providers.js';
 import { Applier } from './applier.js';
 import { nextLook } from './next-look.js';
@@ -23,6 +24,7 @@ const REMAP_GAP = 250;
 export class Syncer implements OnModuleInit {
   constructor(
     private readonly database: Database,
+    private readonly accounts: Accounts,
     private readonly providers: Providers,
     private readonly applier: Applier,
     private readonly orders: Orders,
@@ -54,7 +56,9 @@ export class Syncer implements OnModuleInit {
   }
 
   private async fetchAndApply(connection: Connection, order: Order): Promise<Date | undefined> {
-    const snapshots = await this.providers.client(connection).fetchOrder(requestFor(order));
+    const snapshots = await this.providers
+      .client(connection)
+      .fetchOrder({ ...requestFor(order), storedEvents: () => this.storedEvents(connection, order) });
     const licenses = await this.applier.apply(connection, order, snapshots);
     if (licenses === 'stale') {
       await this.orders.noteSync(
@@ -67,6 +71,22 @@ export class Syncer implements OnModuleInit {
     }
     this.log.info('order synced', { licenses: licenses.length });
     return snapshots[0] && nextLook(snapshots[0].payment, licenses, this.clock.now().getTime());
+  }
+
+  private async storedEvents(
+    { id: connectionId, accountId, startedAt }: Connection,
+    order: Order,
+  ): Promise<StoredEvents> {
+    const { eventBodies } = await this.accounts.secrets(accountId);
+    const rows = await this.database.paymentEvent.findMany({
+      where: { connectionId, orderIds: { has: order.id } },
+      orderBy: { id: 'asc' },
+    });
+    const events = rows.map(({ id, body, erasedAt, receivedAt }) => ({
+      body: erasedAt ? null : eventBodies.openBytes(body, id),
+      receivedAt,
+    }));
+    return { startedAt, events };
   }
 
   /** What a price buys has changed, so the orders that it could change are looked at again. */
@@ -98,9 +118,9 @@ export class Syncer implements OnModuleInit {
   }
 }
 
-function requestFor(order: Order): FetchRequest {
+function requestFor(order: Order): Omit<FetchRequest, 'storedEvents'> {
   const previous = readSnapshot(order.snapshot);
-  const ref = { type: order.providerType, id: order.providerOrderId };
+  const ref = { type: order.providerType, id: order.providerOrderId, previous };
   if (!previous) return { ...ref, inspect: 'all' };
   const reversed = billsOf(previous.payment).filter((bill) => bill.refunds.length + bill.disputes.length > 0);
   return { ...ref, inspect: [...order.flaggedBills, ...reversed.map((bill) => bill.id)] };

@@ -96,6 +96,12 @@ export interface OrderSnapshot {
   payment: PaymentRecord;
   /** Other provider ids that support may be given for this order. */
   references: string[];
+  /** Changes whenever the order does, for a provider whose lists give it too. */
+  revision?: string;
+  /** What the provider's own code needs at the next fetch. It must name no person, since an erasure leaves it. */
+  memo?: unknown;
+  /** Why this may be out of date, when the order could not be read and its webhooks leave that open. */
+  doubt?: string;
 }
 
 export function billsOf(payment: PaymentRecord): Bill[] {

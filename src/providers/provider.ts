@@ -17,9 +17,19 @@ export interface IncomingEvent {
   email: string | null;
 }
 
+export interface StoredEvents {
+  /** The connection's start date. */
+  startedAt: Date;
+  /** An order's verified webhooks, oldest first. A body is null once it has been erased. */
+  events: { body: Buffer | null; receivedAt: Date }[];
+}
+
 export interface FetchRequest extends OrderRef {
   /** Bills whose refunds and disputes must be read even if they are old. */
   inspect: string[] | 'all';
+  previous: OrderSnapshot | null;
+  /** Only for an order that the provider no longer shows. */
+  storedEvents(this: void): Promise<StoredEvents>;
 }
 
 export interface Check {
@@ -63,6 +73,9 @@ export interface ProviderClient {
   tryReads(): Promise<Check[]>;
 
   diagnose(webhookUrls: string[]): Promise<Diagnosis>;
+
+  /** For a provider whose webhooks are set up through its API: makes those that are missing, and names them. */
+  subscribe?: (webhookUrl: string) => Promise<string[]>;
 }
 
 /** `Given` is what a seller gives to connect it, as its schema in the registry has checked it. */

@@ -18,6 +18,8 @@ export type Sighting = {
     }
   | { kind: 'bill'; id: string; status: Bill['status'] | null }
   | { kind: 'reversal'; id: string; status: Refund['status'] | Dispute['status'] | null; createdAt: number }
+  /** A whole order, to compare with a snapshot's `revision`. `recent`: it has changed since the last run. */
+  | { kind: 'revision'; revision: string; email: string | null; recent: boolean }
   /** The provider says only that something changed, in an event that may never have reached us. */
   | { kind: 'change'; eventId: string; at: number }
 );

@@ -28,6 +28,8 @@ export function reasonToLookUp(sighting: Sighting, { since, connectedAt }: Windo
         : undefined;
     case 'order':
       return 'No webhook told of this order.';
+    case 'revision':
+      return sighting.recent ? 'No webhook told of this order.' : undefined;
     case 'bill':
     case 'change':
       return 'No webhook told of this invoice.';
@@ -56,6 +58,12 @@ export function differenceFrom(
   switch (sighting.kind) {
     case 'order':
       return undefined;
+    case 'revision':
+      if (sighting.revision !== snapshot.revision) return 'It has changed since it was last fetched.';
+      // An erased buyer's order has no customer.
+      return snapshot.customer && snapshot.customer.email !== sighting.email
+        ? 'Its email address changed.'
+        : undefined;
     case 'subscription': {
       if (snapshot.payment.kind !== 'subscription') return undefined;
       const { bills: _, ...terms } = snapshot.payment;

@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Connections } from '../accounts/connections.js';
 import { Orders } from '../orders/orders.js';
-import { Clock } from '../platform/clock.js';
+import { Clock, HOUR } from '../platform/clock.js';
 import { type Connection, Database, type Transaction } from '../platform/database/database.js';
 import { newId } from '../platform/ids.js';
 import { Log } from '../platform/log.js';
@@ -15,6 +16,7 @@ import { nextNight, Reconciliations, type Started } from './reconciliations.js';
 export class Reconciler implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
+    private readonly connections: Connections,
     private readonly reconciliations: Reconciliations,
     private readonly differences: Differences,
     private readonly providers: Providers,
@@ -36,7 +38,7 @@ export class Reconciler implements OnApplicationBootstrap {
     const connection = await this.database.connection.findUniqueOrThrow({ where: { id: connectionId } });
     if (connection.retiredAt) return undefined;
     const run = await this.reconciliations.next(connection);
-    if (!run) return nextNight(this.clock.now());
+    if (!run) return this.keepSubscribed(connection);
 
     const scanner = this.providers.client(connection).scanner();
     const { list, sightings, next } = await scanner.page(run.since, run.cursor);
@@ -63,6 +65,22 @@ export class Reconciler implements OnApplicationBootstrap {
     if (next === null)
       this.log.info('reconciliation finished', { reconciliationId: run.id, dryRun: run.dryRun });
     return this.clock.now();
+  }
+
+  /** Between runs. Webhooks that had to be set up were not being sent, so a run follows at once. */
+  private async keepSubscribed(connection: Connection): Promise<Date> {
+    const night = nextNight(this.clock.now());
+    const { subscribe } = this.providers.client(connection);
+    if (!subscribe) return night;
+    const [url] = await this.connections.webhookUrls(connection);
+    const made = await subscribe(url);
+    if (made.length > 0) {
+      this.log.info('webhooks subscribed', { connectionId: connection.id, topics: made.join() });
+      await this.database.transaction((tx) =>
+        this.reconciliations.request(tx, connection, { trigger: 'subscribed' }),
+      );
+    }
+    return new Date(Math.min(night.getTime(), this.clock.after(HOUR).getTime()));
   }
 
   /** Notes each order, and has it synced. The syncs are spread out to keep within the provider's rate limit. */

@@ -13,15 +13,23 @@ import { newestFirst, type Page, pageOf, toPage } from '../platform/http/page.js
 import { Answers } from '../platform/http/route.js';
 import { catalogQuery } from './products.controller.js';
 
-export const priceField = idField.refine(
-  (price) => !price.startsWith('prod_'),
-  "is a Stripe product's id. Use the id of its price, which starts with price_",
-);
+export const priceField = idField
+  .overwrite((price) => price.replace(/^sku:\s*/i, 'sku:'))
+  .refine(
+    (price) => !price.startsWith('prod_'),
+    "is a Stripe product's id. Use the id of its price, which starts with price_",
+  )
+  .refine(
+    (price) => !price.startsWith('gid://shopify/Product/'),
+    "is a Shopify product's id. Use a variant's, which starts with gid://shopify/ProductVariant/, or sku: and its SKU",
+  );
 const pricesField = z
   .array(priceField)
   .max(200)
   .overwrite((prices) => [...new Set(prices)])
-  .describe("The provider's price ids that buy this plan.");
+  .describe(
+    "The provider's price ids that buy this plan. For Shopify, a variant's id or number, or sku:<SKU>.",
+  );
 
 const checkoutUrlField = linkField.nullable().describe('Where a renewUrl leads, such as a Payment Link.');
 

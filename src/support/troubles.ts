@@ -68,7 +68,7 @@ export function troublesOf(facts: Facts): Trouble[] {
 
 function modeTroubles({ wrongModeEventId: subjectId }: Facts): Trouble[] {
   const text =
-    'We heard of a payment, but did not act on it: its Stripe mode (test or live) was not the one that Keyonce was connected to. If it was a real payment, an owner should check the Stripe connection.';
+    'We heard of a payment, but did not act on it: its mode (test or live) was not the one that Keyonce was connected to. If it was a real payment, an owner should check the connection.';
   return subjectId ? [{ text, remedy: null, subjectId }] : [];
 }
 

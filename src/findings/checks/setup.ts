@@ -13,18 +13,20 @@ export const mailNotConfigured: FindingCheck<Row & { waiting: number }> = {
   }),
 };
 
-export const wrongMode: FindingCheck<Row & { livemode: boolean }> = {
+export const wrongMode: FindingCheck<Row & { livemode: boolean; provider: string }> = {
   kind: 'wrong_mode',
   query: ({ accountId }) => sql`
-    SELECT c.id AS subject, latest."receivedAt" AS since, c.livemode
+    SELECT c.id AS subject, latest."receivedAt" AS since, c.livemode, c.provider
     FROM "Connection" c, LATERAL (
       SELECT outcome, "receivedAt" FROM "PaymentEvent"
       WHERE "accountId" = c."accountId" AND "connectionId" = c.id AND outcome <> 'unused' ORDER BY id DESC LIMIT 1
     ) latest
     WHERE c."accountId" = ${accountId} AND c."retiredAt" IS NULL AND latest.outcome = 'wrong_mode'`,
-  describe: ({ livemode }) => ({
-    cause: `The latest webhook was from ${livemode ? 'test' : 'live'} mode, but the API key is a ${livemode ? 'live' : 'test'} key. It was stored and not acted on.`,
+  describe: ({ livemode, provider }) => ({
+    cause: `The latest webhook was from ${livemode ? 'test' : 'live'} mode, but its connection is a ${livemode ? 'live' : 'test'} one. It was stored and not acted on.`,
     remedy:
-      'Take the key and the webhook secret (STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET) from the same mode.',
+      provider === 'stripe'
+        ? "Take the connection's key and webhook secret (or STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET) from the same mode."
+        : "A test order gets no license from a live connection. Check that the shop's payments are not left in test mode. The next real order closes this.",
   }),
 };

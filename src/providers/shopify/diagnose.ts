@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import type { Check, Diagnosis, PriceOnSale } from '../provider.js';
+import { type Ask, Denied, ENABLE_CUSTOMER_DATA } from './admin-api.js';
+import type { ShopifyCredentials } from './credentials.js';
+import { aliasesOf, text } from './fields.js';
+import { allPages, PAGE_INFO, pageOf } from './pages.js';
+import { canReceive, missingTopics } from './subscriptions.js';
+
+const SCOPES = ['read_orders', 'read_products', 'read_customers', 'read_shopify_payments_disputes'];
+
+const INSTALLATION = `query Installation {
+  shop { plan { partnerDevelopment } }
+  currentAppInstallation { accessScopes { handle } }
+}`;
+const installation = z.object({
+  shop: z.object({ plan: z.object({ partnerDevelopment: z.boolean() }) }),
+  currentAppInstallation: z.object({ accessScopes: z.array(z.object({ handle: z.string() })) }),
+});
+
+const CUSTOMER_DATA = `query CustomerData {
+  orders(first: 5, reverse: true) { nodes { email customer { firstName lastName } } }
+}`;
+
+const VARIANTS = `query Variants($after: String) {
+  productVariants(first: 250, after: $after) { nodes { id sku displayName price } ${PAGE_INFO} }
+}`;
+const variants = z.object({
+  productVariants: pageOf(
+    z.object({ id: z.string(), sku: z.string().nullable(), displayName: z.string(), price: z.string() }),
+  ),
+});
+
+/** Throws for refused credentials or an outage. */
+export async function tryReads(ask: Ask, livemode: boolean): Promise<Check[]> {
+  const { shop, currentAppInstallation } = await ask(INSTALLATION, installation);
+  // A scope to write includes the one to read.
+  const granted = currentAppInstallation.accessScopes.map(({ handle }) => handle.replace(/^write_/, 'read_'));
+  const missing = SCOPES.filter((scope) => !granted.includes(scope));
+  const checks = [
+    storeKind(shop.plan.partnerDevelopment, livemode),
+    {
+      name: 'Shopify: scopes',
+      ok: missing.length === 0,
+      detail:
+        missing.length > 0
+          ? `Give the app these scopes, and release that version: ${missing.join(', ')}.`
+          : 'granted',
+    },
+    {
+      name: 'Shopify: old orders',
+      ok: true,
+      detail: granted.includes('read_all_orders')
+        ? 'can be read'
+        : 'without the read_all_orders scope, an order older than 60 days is followed by its webhooks alone',
+    },
+  ];
+  if (missing.length > 0) return checks;
+  const ok = (await unlessDenied(ask(CUSTOMER_DATA, z.object({})))) !== undefined;
+  return [...checks, { name: 'Shopify: customer data', ok, detail: ok ? 'allowed' : ENABLE_CUSTOMER_DATA }];
+}
+
+/** Going live ends every test license for good, and real buyers must not get test licenses. */
+function storeKind(development: boolean, livemode: boolean): Check {
+  const kind = development ? 'a development store' : 'a real store';
+  const ok = development !== livemode;
+  const remedy = development ? 'Connect it with test set to true.' : 'Connect it without test.';
+  return { name: 'Shopify: store', ok, detail: ok ? kind : `This is ${kind}. ${remedy}` };
+}
+
+export async function diagnose(
+  ask: Ask,
+  credentials: ShopifyCredentials,
+  [url = '']: string[],
+): Promise<Diagnosis> {
+  const checks = await tryReads(ask, !credentials.test);
+  checks.push({ name: 'Shopify: webhooks', ...(await webhookHealth(ask, credentials, url)) });
+  return { checks, prices: (await unlessDenied(pricesOnSale(ask))) ?? [] };
+}
+
+async function webhookHealth(
+  ask: Ask,
+  { signingSecret, test }: ShopifyCredentials,
+  url: string,
+): Promise<Omit<Check, 'name'>> {
+  if (!canReceive(url)) {
+    const detail =
+      'Shopify sends webhooks only over HTTPS. Until PUBLIC_URL is an address that it can reach, orders arrive only by reconciliation.';
+    return { ok: test === true, detail };
+  }
+  if (signingSecret)
+    return { ok: true, detail: 'not checked: an app cannot see those made under Settings > Notifications' };
+  const missing = await missingTopics(ask, url);
+  return missing.length > 0
+    ? {
+        ok: false,
+        detail: `Shopify has no subscription to ${missing.join(', ')}. Keyonce makes them within the hour, or now with keyonce reconcile.`,
+      }
+    : { ok: true, detail: `${url} gets every topic needed` };
+}
+
+export async function pricesOnSale(ask: Ask): Promise<PriceOnSale[]> {
+  const all = await allPages(async (after) => (await ask(VARIANTS, variants, { after })).productVariants);
+  return all.map(({ id, sku, displayName, price }) => ({
+    id,
+    aliases: aliasesOf(id, sku),
+    description: text([displayName, sku, price].filter(Boolean).join(', ')) ?? id,
+  }));
+}
+
+function unlessDenied<T>(call: Promise<T>): Promise<T | undefined> {
+  return call.catch((error: unknown) => {
+    if (error instanceof Denied) return undefined;
+    throw error;
+  });
+}

@@ -1,0 +1,29 @@
+import { storable } from '../../platform/text.js';
+
+export function gid(type: string, number: string): string {
+  return `gid://shopify/${type}/${number}`;
+}
+
+/** The digits of a gid. They stay text, since a double cannot hold them. */
+export function numberOf(id: string): string {
+  return id.slice(id.lastIndexOf('/') + 1);
+}
+
+export function text(value: string | null | undefined): string | null {
+  return storable(value ?? '') || null;
+}
+
+/** Shopify writes every amount as a decimal, even in yen. */
+export function smallestUnits(amount: string, currency: string): number {
+  const format = new Intl.NumberFormat('en', { style: 'currency', currency });
+  return Math.round(Number(amount) * 10 ** (format.resolvedOptions().maximumFractionDigits ?? 2));
+}
+
+/** What else a plan may call a variant. */
+export function aliasesOf(variantId: string, sku: string | null): string[] {
+  return [numberOf(variantId), ...skuNames(sku)];
+}
+
+export function skuNames(sku: string | null): string[] {
+  return text(sku) ? [`sku:${text(sku)}`] : [];
+}

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import type { Ask } from './admin-api.js';
+import { smallestUnits } from './fields.js';
+import { refundOf, type RefundRecord } from './order-record.js';
+import { allPages, PAGE_INFO, pageOf } from './pages.js';
+import { revisionOf, SUMMARY, summary, timeField } from './revision.js';
+
+// In the buyer's currency, where a full refund equals the payment whatever the exchange rate has done.
+const MONEY = 'presentmentMoney { amount currencyCode }';
+const money = z
+  .object({
+    presentmentMoney: z.object({ amount: z.string().regex(/^-?\d+(\.\d+)?$/), currencyCode: z.string() }),
+  })
+  .transform(({ presentmentMoney: { amount, currencyCode } }) => ({
+    amount: smallestUnits(amount, currencyCode),
+    currency: currencyCode.toLowerCase(),
+  }));
+
+const ORDER = `query Order($id: ID!, $after: String) {
+  order(id: $id) {
+    ${SUMMARY}
+    name confirmationNumber processedAt
+    customer { id firstName lastName }
+    customAttributes { key value }
+    totalPriceSet { ${MONEY} }
+    totalReceivedSet { ${MONEY} }
+    transactions { kind status processedAt }
+    lineItems(first: 50, after: $after) { nodes { id name sku currentQuantity variant { id } } ${PAGE_INFO} }
+  }
+}`;
+
+const line = z.object({
+  id: z.string(),
+  name: z.string(),
+  sku: z.string().nullable(),
+  currentQuantity: z.int(),
+  variant: z.object({ id: z.string() }).nullable(),
+});
+
+const order = summary.extend({
+  name: z.string(),
+  confirmationNumber: z.string().nullable(),
+  processedAt: timeField,
+  customer: z
+    .object({ id: z.string(), firstName: z.string().nullable(), lastName: z.string().nullable() })
+    .nullable(),
+  customAttributes: z.array(z.object({ key: z.string(), value: z.string().nullable() })),
+  totalPriceSet: money,
+  totalReceivedSet: money,
+  transactions: z.array(
+    z.object({ kind: z.string(), status: z.string(), processedAt: timeField.nullable() }),
+  ),
+  lineItems: pageOf(line),
+});
+const orderAnswer = z.object({ order: order.nullable() });
+
+const REFUND = `query Refund($id: ID!, $after: String) {
+  refund(id: $id) {
+    transactions(first: 25) { nodes { kind status amountSet { ${MONEY} } } }
+    refundLineItems(first: 50, after: $after) { nodes { quantity lineItem { id } } ${PAGE_INFO} }
+  }
+}`;
+
+const refundAnswer = z.object({
+  refund: z.object({
+    transactions: z.object({
+      nodes: z.array(z.object({ kind: z.string(), status: z.string(), amountSet: money })),
+    }),
+    refundLineItems: pageOf(z.object({ quantity: z.int(), lineItem: z.object({ id: z.string() }) })),
+  }),
+});
+
+export type ReadLine = z.output<typeof line>;
+export type ReadOrder = z.output<typeof order> & { lines: ReadLine[]; refundRecords: RefundRecord[] };
+
+/** With every line and refund. Null if Shopify does not show it. */
+export async function readOrder(ask: Ask, id: string): Promise<ReadOrder | null> {
+  const { order: first } = await ask(ORDER, orderAnswer, { id });
+  if (!first) return null;
+  const lines = await allPages(async (after) => {
+    const { order: later } = await ask(ORDER, orderAnswer, { id, after });
+    if (!later || revisionOf(later) !== revisionOf(first))
+      throw new Error('The order changed in Shopify while its lines were being read.');
+    return later.lineItems;
+  }, first.lineItems);
+
+  const refundRecords: RefundRecord[] = [];
+  for (const refund of first.refunds.toSorted((a, b) => a.createdAt - b.createdAt))
+    refundRecords.push(await readRefund(ask, refund.id));
+  return { ...first, lines, refundRecords };
+}
+
+async function readRefund(ask: Ask, id: string): Promise<RefundRecord> {
+  const { refund } = await ask(REFUND, refundAnswer, { id });
+  const lines = await allPages(
+    async (after) => (await ask(REFUND, refundAnswer, { id, after })).refund.refundLineItems,
+    refund.refundLineItems,
+  );
+  return refundOf(
+    id,
+    lines.map(({ lineItem, quantity }) => ({ id: lineItem.id, units: quantity })),
+    refund.transactions.nodes.map(({ kind, status, amountSet }) => ({
+      kind,
+      status,
+      amount: amountSet.amount,
+    })),
+  );
+}

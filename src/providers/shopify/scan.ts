@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { iso, MINUTE } from '../../platform/clock.js';
+import type { ScanPage, Sighting } from '../scan.js';
+import type { Ask } from './admin-api.js';
+import { text } from './fields.js';
+import { PAGE_INFO, pageOf } from './pages.js';
+import { revisionOf, SUMMARY, summary } from './revision.js';
+
+/** Lists come from a search index, which can be behind. */
+const INDEX_LAG = 5 * MINUTE;
+
+const CHARGEBACKS = ['needs_response', 'under_review', 'won', 'lost', 'accepted', 'charge_refunded']
+  .map((status) => `chargeback_status:${status}`)
+  .join(' OR ');
+
+// By update time, so an order that changes during a run moves to a page that is still to come.
+const ORDERS = `query Orders($query: String!, $after: String) {
+  orders(first: 100, after: $after, query: $query, sortKey: UPDATED_AT) { nodes { ${SUMMARY} } ${PAGE_INFO} }
+}`;
+const answer = z.object({ orders: pageOf(summary) });
+
+/** A cursor is the list's name, a space, and Shopify's own cursor. */
+export async function scanPage(
+  ask: Ask,
+  livemode: boolean,
+  since: Date,
+  cursor: string | null,
+): Promise<ScanPage> {
+  const [list = 'orders', after] = cursor?.split(' ') ?? [];
+  const from = since.getTime() - INDEX_LAG;
+  // Shopify does not say that a dispute moves an order's update time, so disputed orders are listed by themselves.
+  const query = list === 'orders' ? `updated_at:>="${iso(from).replace(/\.\d+/, '')}"` : CHARGEBACKS;
+  const { nodes, next } = (await ask(ORDERS, answer, { query, after })).orders;
+
+  const sightings = nodes
+    .filter(({ test }) => !(test && livemode))
+    .map((order): Sighting => ({
+      kind: 'revision',
+      reference: order.id,
+      revision: revisionOf(order),
+      email: text(order.email),
+      recent: list === 'orders',
+      locate: () => Promise.resolve([{ type: 'order', id: order.id }]),
+    }));
+  return { list, sightings, next: next ? `${list} ${next}` : list === 'orders' ? 'disputes' : null };
+}

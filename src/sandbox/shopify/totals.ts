@@ -1,0 +1,46 @@
+import type { Line, Order, Transaction } from './ledger.js';
+
+export function sum(transactions: Transaction[], ...statuses: Transaction['status'][]): number {
+  return transactions.reduce((all, { status, amount }) => all + (statuses.includes(status) ? amount : 0), 0);
+}
+
+export function refundTransactions(order: Order): Transaction[] {
+  return order.refunds.flatMap((refund) => refund.transactions);
+}
+
+/** It drops when a refund is recorded, whether or not money moves. */
+export function currentQuantity(order: Order, line: Line): number {
+  const taken = order.refunds.flatMap((refund) => refund.lines).filter((each) => each.line === line);
+  return taken.reduce((left, { quantity }) => left - quantity, line.quantity);
+}
+
+export function total(order: Order): number {
+  return order.lines.reduce((all, line) => all + line.amount * line.quantity, 0);
+}
+
+/** Negative when the buyer is owed money. */
+export function outstanding(order: Order): number {
+  const removed = order.refunds.flatMap((refund) => (refund.transactions.length > 0 ? [] : refund.lines));
+  const dropped = removed.reduce((all, { line, quantity }) => all + line.amount * quantity, 0);
+  return total(order) - dropped - sum(order.sales, 'success');
+}
+
+export function financialStatus(order: Order): string {
+  const received = sum(order.sales, 'success');
+  const refunded = sum(refundTransactions(order), 'success');
+  if (received === 0 && total(order) > 0) return sum(order.sales, 'pending') > 0 ? 'pending' : 'voided';
+  if (refunded > 0 && refunded >= received) return 'refunded';
+  if (outstanding(order) > 0) return 'partially_paid';
+  return refunded > 0 ? 'partially_refunded' : 'paid';
+}
+
+/** As Shopify writes an amount: "49.00", and "4900.00" for as many yen. */
+export function decimal(amount: number, currency: string): string {
+  const format = new Intl.NumberFormat('en', { style: 'currency', currency });
+  const digits = format.resolvedOptions().maximumFractionDigits ?? 2;
+  return (amount / 10 ** digits).toFixed(Math.max(digits, 2));
+}
+
+export function timestamp(time: number | null): string | null {
+  return time === null ? null : new Date(time).toISOString().replace('.000', '');
+}
