@@ -48,7 +48,14 @@ export class Connections implements OnApplicationBootstrap {
       .transaction(async (tx) => {
         await this.lock(tx, accountId);
         const first = await this.first(tx);
-        if (first?.livemode === livemode) await this.change(tx, first, { credentials });
+        const holder = await this.holderOf(tx, credentials.secretKey);
+        if (holder && first && holder.id > first.id && first.livemode === livemode)
+          throw new Problem(
+            409,
+            `That is the key of ${holder.id}, but this setting is for the oldest connection to Stripe, ${first.id}. Give that one's key, or unset it.`,
+          );
+        const own = holder ?? first;
+        if (own?.livemode === livemode) await this.change(tx, own, { credentials });
         else await this.add(tx, accountId, { provider: 'stripe', livemode, credentials });
       })
       .catch((error: unknown) => {
@@ -135,6 +142,15 @@ export class Connections implements OnApplicationBootstrap {
     // The short one would pass to another connection if this were retired, so only the settings' own is shown it.
     if ((await this.first())?.id !== id) return [`${base}/${id}`];
     return this.config.stripe ? [base, `${base}/${id}`] : [`${base}/${id}`, base];
+  }
+
+  /** The default account's connection that has this key, so that the settings never put it on a second. */
+  private async holderOf(tx: Transaction, secretKey: string): Promise<Connection | undefined> {
+    const all = await tx.connection.findMany({
+      where: { accountId: this.accounts.defaultId, provider: 'stripe' },
+      orderBy: [{ retiredAt: { sort: 'desc', nulls: 'first' } }, { id: 'asc' }],
+    });
+    return all.find((each) => this.credentials(each).secretKey === secretKey);
   }
 
   private async admit(tx: Transaction, accountId: string, livemode: boolean): Promise<void> {

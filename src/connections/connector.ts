@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Connections, type Credentials } from '../accounts/connections.js';
 import type { Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
+import { PaymentEvents } from '../payment-events/payment-events.js';
 import { Clock, HOUR } from '../platform/clock.js';
 import { Config } from '../platform/config/config.js';
 import { type Connection, Database, type Transaction } from '../platform/database/database.js';
@@ -26,6 +27,7 @@ export class Connector {
     private readonly database: Database,
     private readonly connections: Connections,
     private readonly providers: Providers,
+    private readonly events: PaymentEvents,
     private readonly backlog: Backlog,
     private readonly audit: Audit,
     private readonly config: Config,
@@ -41,7 +43,7 @@ export class Connector {
   ): Promise<Connection> {
     const { accountId } = staff;
     const { livemode } = this.providers.named(provider).describe(credentials);
-    const all = await this.database.connection.findMany({ where: { accountId }, orderBy: { id: 'desc' } });
+    const all = await this.everMade(accountId);
     if (all.filter(({ retiredAt }) => !retiredAt).length >= MOST_CONNECTIONS)
       throw new Problem(409, `An account can have ${MOST_CONNECTIONS} connections. Remove one first.`);
     if (
@@ -55,15 +57,8 @@ export class Connector {
       );
 
     const client = await this.tried(provider, credentials);
-    let same: Connection | undefined;
-    for (const other of all.filter((each) => each.provider === provider && each.livemode === livemode))
-      same ??= (await this.reachesSameAs(other, credentials, client)) ? other : undefined;
-    if (same && !same.retiredAt) {
-      throw new Problem(
-        409,
-        `That ${this.providers.named(provider).title} account is connected already, as ${same.id}. Change that connection instead.`,
-      );
-    }
+    const same = await this.sameAmong(all, provider, credentials, client);
+    if (same && !same.retiredAt) throw this.taken(same);
 
     return this.audit.act(staff, 'connection.add', { provider, livemode }, async (tx) => {
       await this.connections.lock(tx, accountId);
@@ -75,6 +70,7 @@ export class Connector {
       const connection = same
         ? await this.connections.change(tx, same, { name, credentials })
         : await this.connections.add(tx, accountId, { provider, livemode, name, credentials });
+      if (same) await this.events.processWaiting(tx, connection);
       return this.watch(tx, connection);
     });
   }
@@ -89,14 +85,14 @@ export class Connector {
     const { identity, livemode } = provider.describe(credentials);
     if (livemode !== before.livemode)
       throw new Problem(409, 'That is for the other mode, test or live. Add it as a new connection.');
-    const client = await this.tried(before.provider, credentials);
-    if (identity !== this.providers.identity(before) && (await this.seesOrdersOf(before, client)) === false)
-      throw new Problem(
-        409,
-        `That is another ${provider.title} account's: it cannot see this connection's orders. Add it as a new connection.`,
-      );
-
     const held = this.connections.credentials(before);
+    // Ending a leaked secret must not wait for the provider.
+    if (Object.entries(credentials).some(([field, value]) => value !== held[field])) {
+      const client = await this.tried(before.provider, credentials);
+      if (identity !== this.providers.identity(before))
+        await this.refuseOtherAccount(before, credentials, client);
+    }
+
     const secret = provider.signingSecret(held);
     const until = this.clock.after(overlapHours * HOUR).getTime();
     const rolled = secret && secret !== provider.signingSecret(credentials);
@@ -140,6 +136,56 @@ export class Connector {
     return client;
   }
 
+  /** Those in use come first. */
+  private everMade(accountId: string): Promise<Connection[]> {
+    return this.database.connection.findMany({
+      where: { accountId },
+      orderBy: [{ retiredAt: { sort: 'desc', nulls: 'first' } }, { id: 'desc' }],
+    });
+  }
+
+  /** A connection that has no order yet may move to another provider account, unless that one has its own. */
+  private async refuseOtherAccount(
+    connection: Connection,
+    credentials: Credentials,
+    client: ProviderClient,
+  ): Promise<void> {
+    const seen = await this.seesOrdersOf(connection, client);
+    if (seen) return;
+    if (seen === false)
+      throw new Problem(
+        409,
+        `That is another ${this.providers.named(connection.provider).title} account's: it cannot see this connection's orders. Add it as a new connection.`,
+      );
+    const others = (await this.everMade(connection.accountId)).filter(({ id }) => id !== connection.id);
+    const same = await this.sameAmong(others, connection.provider, credentials, client);
+    if (same) throw this.taken(same);
+  }
+
+  private taken({ id, provider, retiredAt }: Connection): Problem {
+    const account = `That ${this.providers.named(provider).title} account`;
+    return new Problem(
+      409,
+      retiredAt
+        ? `${account} was connected before, as ${id}. Add it as a new connection, which brings that one back.`
+        : `${account} is connected already, as ${id}. Change that connection instead.`,
+    );
+  }
+
+  private async sameAmong(
+    connections: Connection[],
+    provider: string,
+    credentials: Credentials,
+    client: ProviderClient,
+  ): Promise<Connection | undefined> {
+    const { livemode } = this.providers.named(provider).describe(credentials);
+    for (const other of connections.filter(
+      (each) => each.provider === provider && each.livemode === livemode,
+    ))
+      if (await this.reachesSameAs(other, credentials, client)) return other;
+    return undefined;
+  }
+
   /** Two keys can open one provider account, and two connections to it would each want to issue its orders. */
   private async reachesSameAs(
     other: Connection,
@@ -167,13 +213,18 @@ export class Connector {
     client: ProviderClient,
   ): Promise<boolean | undefined> {
     const order = await this.database.order.findFirst({
-      where: { accountId, connectionId: id, entitled: true, parentId: null },
+      where: {
+        accountId,
+        connectionId: id,
+        parentId: null,
+        OR: [{ entitled: true }, { grants: { some: {} } }],
+      },
       orderBy: { id: 'desc' },
     });
     return order ? (await asProblem(client.lookUp(order.providerOrderId))).length > 0 : undefined;
   }
 
-  /** On a new connection this only sets the time of the nightly run. On one that was away, it catches up. */
+  /** This only sets the time of the nightly run, unless the connection has missed one. */
   private async watch(tx: Transaction, connection: Connection): Promise<Connection> {
     await this.backlog.request(tx, 'reconcile', {
       accountId: connection.accountId,

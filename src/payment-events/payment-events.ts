@@ -86,6 +86,15 @@ export class PaymentEvents {
     );
   }
 
+  /** For the events that came while a connection was retired. */
+  async processWaiting(tx: Transaction, { id: connectionId }: Connection): Promise<void> {
+    const waiting = await tx.paymentEvent.findMany({
+      where: { connectionId, outcome: 'received' },
+      select: { id: true, accountId: true, outcome: true },
+    });
+    await this.process(tx, waiting);
+  }
+
   /** Null once it has been erased. */
   async body(event: PaymentEvent, tx?: Transaction): Promise<Buffer | null> {
     if (event.erasedAt) return null;

@@ -13,6 +13,7 @@ import { withoutKeys } from '../keys/key-format.js';
 import { asProblem, Providers } from '../providers/providers.js';
 import { BuyerFiles, buyerView, type BuyerView } from './buyer-files.js';
 import { BuyerSearch, type Match, matchView, SHOWN, unwrapped } from './buyer-search.js';
+import { asProblemOf } from './connection-problem.js';
 
 const searchRequest = z.strictObject({
   query: z
@@ -62,7 +63,9 @@ export class BuyersController {
   ): Promise<Page<Match>> {
     const connections = await this.connections.required(staff.accountId);
     const answers = await Promise.allSettled(
-      connections.map((connection) => asProblem(this.providers.client(connection).lookUp(query))),
+      connections.map((connection) =>
+        asProblemOf(connection, this.providers.client(connection).lookUp(query)),
+      ),
     );
     const leads = answers.map((answer) => (answer.status === 'fulfilled' ? answer.value : []));
     // One connection's failure must not hide what another has found, nor pass for "nothing there".

@@ -8,7 +8,8 @@ import { Allow } from '../platform/http/access.js';
 import { idField } from '../platform/http/fields.js';
 import { type Page, pageOf } from '../platform/http/page.js';
 import { Answers } from '../platform/http/route.js';
-import { asProblem, Providers } from '../providers/providers.js';
+import { Providers } from '../providers/providers.js';
+import { asProblemOf } from './connection-problem.js';
 import { priceField } from './plans.controller.js';
 
 const priceView = z
@@ -38,8 +39,8 @@ export class PricesController {
   @Answers(200, "List the providers' active prices, with what each buys", pageOf(priceView))
   async list(@Caller() { accountId }: Staff): Promise<Page<z.output<typeof priceView>>> {
     const connections = await this.connections.required(accountId);
-    const lists = await asProblem(
-      Promise.all(connections.map((each) => this.providers.client(each).prices())),
+    const lists = await Promise.all(
+      connections.map((each) => asProblemOf(each, this.providers.client(each).prices())),
     );
     const plans = await this.database.plan.findMany({
       where: { accountId, archivedAt: null, product: { archivedAt: null } },
