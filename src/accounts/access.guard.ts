@@ -4,7 +4,7 @@ import type { FastifyRequest } from 'fastify';
 import { Database } from '../platform/database/database.js';
 import { ACCESS, type Access, hasRank } from '../platform/http/access.js';
 import { found, Problem } from '../platform/http/problem.js';
-import { Accounts } from './accounts.js';
+import { Accounts, SUSPENDED } from './accounts.js';
 import { Members } from './members.js';
 import { Sessions } from './sessions.js';
 import { type Buyer, callers, type Identity } from './staff.js';
@@ -55,8 +55,7 @@ export class AccessGuard implements CanActivate {
       throw new Problem(403, "Only the server's ADMIN_TOKEN can act in another account.");
     if (accountId !== this.accounts.defaultId) {
       const account = await this.database.account.findUnique({ where: { id: accountId, deletedAt: null } });
-      if (found(account, 'account').suspendedAt && !isOperator)
-        throw new Problem(403, "This account is suspended. Ask the server's operator.");
+      if (found(account, 'account').suspendedAt && !isOperator) throw new Problem(403, SUSPENDED);
     }
     return { ...identity, accountId };
   }

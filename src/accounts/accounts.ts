@@ -28,6 +28,8 @@ export type AccountSettings = Pick<
   | 'mailTestedAt'
 >;
 
+export const SUSPENDED = "This account is suspended. Ask the server's operator.";
+
 @Injectable()
 export class Accounts implements OnModuleInit {
   /** The account that the first start makes. */

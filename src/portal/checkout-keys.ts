@@ -56,10 +56,13 @@ export class CheckoutKeys {
 
   async of(accountId: string, checkoutId: string, ip: string): Promise<CheckoutView> {
     const connections = await this.database.connection.findMany({
-      where: { accountId, retiredAt: null, account: { suspendedAt: null } },
+      where: { accountId, retiredAt: null, account: { deletedAt: null } },
+      include: { account: { select: { suspendedAt: true } } },
       orderBy: { id: 'asc' },
     });
-    if (connections.length === 0) throw noSuchPurchase();
+    if (!connections[0]) throw noSuchPurchase();
+    if (connections[0].account.suspendedAt)
+      throw new Problem(403, 'This seller cannot issue keys at present. Yours will be emailed once it can.');
     let orders = await this.known(accountId, checkoutId);
     if (this.needsFetch(orders[0])) {
       const network = networkOf(ip);

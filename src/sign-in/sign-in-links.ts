@@ -1,4 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Accounts, SUSPENDED } from '../accounts/accounts.js';
 import { Members } from '../accounts/members.js';
 import { Deliveries } from '../deliveries/deliveries.js';
 import { LINK_LIFETIME, LinkSecrets } from '../keys/link-secrets.js';
@@ -21,6 +22,7 @@ const MOST_SELLERS = 5;
 export class SignInLinks implements OnModuleInit {
   constructor(
     private readonly database: Database,
+    private readonly accounts: Accounts,
     private readonly members: Members,
     private readonly secrets: LinkSecrets,
     private readonly deliveries: Deliveries,
@@ -60,6 +62,9 @@ export class SignInLinks implements OnModuleInit {
     });
     if (!link || (await this.outlivedItsMember(link)))
       throw new Problem(410, 'This link has been used or has expired. Ask for a new one.');
+    // Such a session could do nothing, not even switch to the person's other account.
+    if (site === 'console' && (await this.accounts.get(link.accountId)).suspendedAt)
+      throw new Problem(403, SUSPENDED);
     return link;
   }
 
