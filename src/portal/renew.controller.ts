@@ -32,10 +32,13 @@ export class RenewController {
     @Res() reply: FastifyReply,
   ): Promise<void> {
     const hash = keyHashOf(reference) ?? '';
-    const license = await this.database.license.findFirst({
+    const [license, ...others] = await this.database.license.findMany({
       where: { keys: { some: { hash, replacedAt: null } } },
+      orderBy: { id: 'asc' },
     });
-    const checkoutUrl = license && (await this.checkoutFor(license));
+    // Two sellers can import one key, and a guess could send the buyer to pay the wrong one.
+    const certain = others.every(({ accountId }) => accountId === license?.accountId);
+    const checkoutUrl = license && certain && (await this.checkoutFor(license));
     if (!checkoutUrl) {
       const message = license
         ? 'This license cannot be renewed online. Reply to the email that brought your key.'
