@@ -6,6 +6,7 @@ import { JobQueue } from './job-queue.js';
 import { LEASE, retryDelay, workId, type WorkItem, type WorkKind } from './work-kind.js';
 
 type Queued = Pick<Work, 'id' | 'kind' | 'runs' | 'status' | 'dueAt'>;
+type Claimed = Work & { wasDueAt: Date };
 
 /** The most of one account's rows, of one kind, that stand in the queue. Its workers take the rest from the table. */
 const QUEUED_EACH = 12;
@@ -76,11 +77,11 @@ export class Backlog {
   }
 
   /** Takes the lease on a row that is due, or whose last worker has stopped renewing it. */
-  async claim(id: string, exceptAccounts: string[]): Promise<Work | undefined> {
-    const [work] = await this.database.$queryRaw<Work[]>`
+  async claim(id: string, exceptAccounts: string[]): Promise<Claimed | undefined> {
+    const [work] = await this.database.$queryRaw<Claimed[]>`
       UPDATE "Work" w SET status = 'running', runs = runs + 1, "dueAt" = ${this.clock.after(LEASE)}
       WHERE id = ${id} AND "dueAt" <= ${this.clock.now()} AND "accountId" <> ALL(${exceptAccounts}::text[]) AND ${NOT_SUSPENDED}
-      RETURNING *`;
+      RETURNING *, (SELECT "dueAt" FROM "Work" WHERE id = ${id}) AS "wasDueAt"`;
     return work;
   }
 
@@ -95,11 +96,11 @@ export class Backlog {
     return work;
   }
 
-  /** Gives up a lease on work that has not begun. */
-  async putBack({ id, runs }: Work): Promise<void> {
+  /** Gives up a lease on work that has not begun. It keeps its place in its account's line. */
+  async putBack({ id, runs, wasDueAt }: Claimed): Promise<void> {
     await this.database.work.updateMany({
       where: { id, runs, status: 'running' },
-      data: { status: 'pending', dueAt: this.clock.now() },
+      data: { status: 'pending', dueAt: wasDueAt },
     });
   }
 

@@ -61,12 +61,13 @@ export class Workers {
   private async take(id: string, lane: Lane, handler: WorkHandler): Promise<void> {
     await this.giveWay();
     // A job whose account has no place left is dropped. Its row stays due, for the workers that hold those places.
-    let work = await this.backlog.claim(id, lane.accountsWithNoPlace);
-    if (!work) return;
-    const { accountId } = work;
+    const first = await this.backlog.claim(id, lane.accountsWithNoPlace);
+    if (!first) return;
+    const { accountId } = first;
     // A job does not name its account, so several claims at once can be for its last place.
-    if (!lane.enter(accountId)) return this.backlog.putBack(work);
+    if (!lane.enter(accountId)) return this.backlog.putBack(first);
     try {
+      let work: Work | undefined = first;
       while (work) {
         const claimed: Work = work;
         await this.log.within({ workId: claimed.id }, () => this.run(claimed, handler));
