@@ -4,11 +4,15 @@ import { keysIn, newBuyer } from '../harness/storefront.js';
 const shop = useShop({ STRIPE_SECRET_KEY: undefined, STRIPE_WEBHOOK_SECRET: undefined });
 
 const connect = (secretKey: string) =>
-  shop.api.call('PUT', '/v1/connections/stripe', { secretKey, webhookSecret: shop.stripe.webhookSecret });
+  shop.api.call('POST', '/v1/connections', {
+    provider: 'stripe',
+    secretKey,
+    webhookSecret: shop.stripe.webhookSecret,
+  });
 const overview = () => shop.api.get('/v1/overview');
 
 test('a new seller works through the checklist, and the overview counts their first sale', async () => {
-  expect((await overview()).setup).toEqual({ stripe: false, plan: false, email: false, app: false });
+  expect((await overview()).setup).toEqual({ connection: false, plan: false, email: false, app: false });
   expect((await shop.api.call('GET', '/v1/prices')).status).toBe(409);
   expect(await connect(shop.stripe.issueKey({ denied: ['disputes'] }))).toMatchObject({
     status: 422,
@@ -17,12 +21,14 @@ test('a new seller works through the checklist, and the overview counts their fi
   expect((await connect('sk_test_unknown4eC39HqLyjWDarjt')).status).toBe(424);
 
   const connected = await connect(shop.stripe.secretKey);
-  expect(connected).toMatchObject({ status: 200, body: { connection: { livemode: false } } });
-  expect(JSON.stringify([connected.body, await shop.api.list('/v1/audit-log')])).not.toMatch(/sk_test|whsec/);
+  expect(connected).toMatchObject({ status: 201, body: { livemode: false } });
+  expect(JSON.stringify([connected.body, await shop.api.list('/v1/audit-log')])).not.toMatch(
+    /sk_test_\w|whsec/,
+  );
   const offer = await shop.offer({ seats: 1 });
   await shop.api.post('/v1/templates/key/test', { to: 'seller@example.com' });
   expect(shop.inbox.to('seller@example.com')).toMatchObject([{ subject: expect.stringMatching(/^Test: /) }]);
-  expect((await overview()).setup).toEqual({ stripe: true, plan: true, email: true, app: false });
+  expect((await overview()).setup).toEqual({ connection: true, plan: true, email: true, app: false });
 
   const sale = await shop.buy(offer);
   await sale.verdict();

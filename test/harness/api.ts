@@ -11,10 +11,16 @@ export class Api {
   constructor(
     private readonly base: () => string,
     private readonly token: string | null = ADMIN_TOKEN,
+    private readonly accountId?: string,
   ) {}
 
   as(token: string | null) {
     return new Api(this.base, token);
+  }
+
+  /** The same caller, naming an account in each request. */
+  in(accountId: string) {
+    return new Api(this.base, this.token, accountId);
   }
 
   /** A string or buffer is sent as it is; anything else as JSON. */
@@ -28,6 +34,7 @@ export class Api {
       method,
       headers: {
         ...(this.token && { authorization: `Bearer ${this.token}` }),
+        ...(this.accountId && { 'keyonce-account': this.accountId }),
         ...(body !== undefined && { 'content-type': 'application/json' }),
         ...headers,
       },

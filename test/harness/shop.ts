@@ -43,15 +43,16 @@ export class Shop extends Storefront {
     return startServer(config, { clock: this.clock, log });
   }
 
-  /** Waits until no work is running or due. Work that waits for a later time, a retry included, is left. */
+  /** Waits until no work is running or due. Work that waits for a later time, a retry included, is left, as is a suspended account's. */
   async settle() {
     await this.server.app.get(Relay).sweep();
+    const account = { suspendedAt: null };
     // Work asked for between reading the clock and running the query is due a moment after `now`.
     const busy = () => ({
       OR: [
         { status: 'running' as const },
-        { dueAt: { lte: this.clock.now() } },
-        { failingSince: null, dueAt: { lte: this.clock.after(1000) } },
+        { account, dueAt: { lte: this.clock.now() } },
+        { account, failingSince: null, dueAt: { lte: this.clock.after(1000) } },
       ],
     });
     await until(async () => (await this.database.work.count({ where: busy() })) === 0);

@@ -21,6 +21,7 @@ export function newBuyer() {
 export class Storefront {
   /** Where the server listens. Whoever starts one sets this. */
   url = '';
+  webhookPath = '/webhooks/stripe';
   readonly api = new Api(() => this.url);
   /** The seller's app, which has no token. */
   readonly app = this.api.as(null);
@@ -73,7 +74,7 @@ export class Storefront {
   /** Sends webhooks one after another, and expects a 200 for each. */
   async send(events: Events | { events: Events }) {
     for (const event of Array.isArray(events) ? events : events.events) {
-      const response = await this.stripe.send(`${this.url}/webhooks/stripe`, event);
+      const response = await this.stripe.send(this.url + this.webhookPath, event);
       const text = await response.text();
       if (response.status !== 200) throw new Error(`${event.type} got ${response.status}: ${text}`);
     }

@@ -43,10 +43,18 @@ export class Visitor extends Api {
     return Object.assign(await Visitor.follow(shop, 'console', linksOf(shop, email).at(-1)!), { id, email });
   }
 
-  static async buyer(shop: Shop, email: string) {
-    await shop.app.post('/v1/sign-in-links', { site: 'portal', email });
+  static async buyer(shop: Shop, email: string, accountId?: string) {
+    await shop.app.post('/v1/sign-in-links', { site: 'portal', email, accountId });
     await shop.settle();
     return Visitor.follow(shop, 'portal', linksOf(shop, email).at(-1)!);
+  }
+
+  /** Moves to another account of the same person, with the new session that this gives. */
+  async switchTo(accountId: string) {
+    const { status, headers } = await this.call('PUT', '/v1/console/session', { accountId });
+    if (status !== 200) throw new Error(`Switching gave ${status}.`);
+    this.setCookie = headers.get('set-cookie')!;
+    this.csrfToken = (await this.get('/v1/console/session')).csrfToken;
   }
 
   get cookie() {

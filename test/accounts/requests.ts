@@ -1,0 +1,197 @@
+import { csvOf, oldKey } from '../imports/moving.js';
+import type { Stock } from './stock.js';
+
+/** Values by name. Each goes in the path, the query or the body, wherever the OpenAPI document has it. */
+export type Values = Record<string, unknown>;
+export type Request = (ids: Stock) => Values;
+
+const FINGERPRINT = 'desktop';
+const WORDING = { subject: 'Your key', body: '{{ keys }}' };
+
+const license = (more: Values = {}): Request[] => [(x) => ({ id: x.licenseId, ...more })];
+const byId = (...names: (keyof Stock)[]): Request[] => names.map((name) => (x) => ({ id: x[name] }));
+const plain = (values: Values = {}): Request[] => [() => values];
+const order = byId('orderId', 'providerOrderId');
+const product = byId('productId');
+const app: Request[] = [(x) => ({ key: x.key, productId: x.productId, fingerprint: FINGERPRINT })];
+const filters: Request[] = [
+  () => ({}),
+  (x) => ({ email: x.email }),
+  (x) => ({ key: x.key }),
+  (x) => ({ orderId: x.orderId }),
+  (x) => ({ orderId: x.providerOrderId }),
+];
+const ofProduct: Request[] = [() => ({}), (x) => ({ productId: x.productId })];
+const searches = (...names: (keyof Stock)[]): Request[] => names.map((name) => (x) => ({ query: x[name] }));
+const anything = searches('email', 'key', 'licenseId', 'orderId', 'providerOrderId', 'eventId');
+
+/** Routes that filter. Another account's id finds nothing there, which is no error. */
+export const FILTERING: Record<string, Request[]> = {
+  'GET /v1/licenses': filters,
+  'GET /v1/orders': filters,
+  'GET /v1/events': filters,
+  'GET /v1/plans': ofProduct,
+  'GET /v1/audit-log': [() => ({}), (x) => ({ subjectId: x.licenseId })],
+  'POST /v1/search': anything,
+  'POST /v1/buyers/search': [
+    ...anything,
+    (x) => ({ query: x.key.slice(-5) }),
+    () => ({ query: 'example.com' }),
+  ],
+  'POST /v1/buyers/look-up': searches('email', 'providerOrderId'),
+  'POST /v1/prices/preview': [(x) => ({ productId: x.productId, prices: [x.price] })],
+};
+
+/** An app has no token: its key and product are its right. So only a mixture of two accounts' is wrong. */
+export const KEYED: Record<string, Request[]> = {
+  'POST /v1/licenses/validate': app,
+  'POST /v1/licenses/activate': app,
+  'POST /v1/licenses/heartbeat': app,
+  'POST /v1/licenses/machines': app,
+  'POST /v1/licenses/air-gap': [(x) => ({ key: x.key, productId: x.productId, fingerprint: 'offline' })],
+  'POST /v1/licenses/deactivate': [
+    (x) => ({ key: x.key, productId: x.productId, machineId: x.otherMachineId }),
+  ],
+  'POST /v1/trials': [
+    (x) => ({ productId: x.productId, planId: x.planId, email: 'new@example.com', fingerprint: 'new' }),
+  ],
+  'POST /v1/checkout/keys': [(x) => ({ sessionId: x.providerOrderId, accountId: x.accountId })],
+  'GET /thanks': [(x) => ({ session_id: x.providerOrderId, account: x.accountId })],
+};
+
+/** Routes that must refuse another account's id. In an order in which an account can call them all with its own. */
+export const REFUSING: Record<string, Request[]> = {
+  'GET /v1/portal/session': plain(),
+  'GET /v1/portal/licenses': plain(),
+  'DELETE /v1/portal/licenses/{id}/machines/{machineId}': [
+    (x) => ({ id: x.sharedLicenseId, machineId: x.sharedMachineId }),
+  ],
+  'GET /v1/console/session': plain(),
+  'GET /v1/overview': plain(),
+  'GET /v1/doctor': plain(),
+  'GET /v1/findings': plain(),
+  'GET /v1/settings': plain(),
+  'PATCH /v1/settings': plain({ senderName: 'Someone' }),
+  'GET /v1/templates': plain(),
+  'PUT /v1/templates/{kind}': plain({ kind: 'key', ...WORDING }),
+  'POST /v1/templates/{kind}/preview': plain({ kind: 'key', ...WORDING }),
+  'POST /v1/templates/{kind}/test': plain({ kind: 'key', to: 'seller@example.com' }),
+  'DELETE /v1/templates/{kind}': plain({ kind: 'access_ended' }),
+  'GET /v1/staff': plain(),
+  'POST /v1/staff': [() => ({ email: `${oldKey()}@example.com`, role: 'viewer' })],
+  'PATCH /v1/staff/{id}': [(x) => ({ id: x.staffId, role: 'support' })],
+  'POST /v1/staff/{id}/sign-in-link': byId('staffId'),
+  'DELETE /v1/staff/{id}': byId('staffId'),
+  'GET /v1/tokens': plain(),
+  'POST /v1/tokens': plain({ name: 'Another', role: 'viewer' }),
+  'DELETE /v1/tokens/{id}': byId('tokenId'),
+
+  'GET /v1/orders/{id}': order,
+  'GET /v1/orders/{id}/trace': order,
+  'POST /v1/orders/{id}/attach': [(x) => ({ id: x.unmatchedOrderId, licenseId: x.licenseId })],
+  'POST /v1/orders/{id}/sync': order,
+  'POST /v1/orders/{id}/backfill': order,
+  'GET /v1/events/{id}': byId('eventId'),
+  'POST /v1/events/{id}/replay': byId('eventId'),
+  'GET /v1/buyers/{id}': byId('licenseId', 'orderId', 'eventId'),
+  'POST /v1/work/{id}/retry': byId('workId'),
+  'GET /v1/backfills': plain(),
+  'GET /v1/backfills/{id}': byId('backfillId'),
+  'POST /v1/backfills/{id}/confirm': byId('backfillId'),
+  'POST /v1/backfills': plain(),
+  'GET /v1/reconciliations': plain(),
+  'POST /v1/reconciliations': [(x) => ({ connectionId: x.connectionId })],
+  'GET /v1/reconciliations/{id}': byId('reconciliationId'),
+  'GET /v1/reconciliations/{id}/differences': byId('reconciliationId'),
+
+  'GET /v1/batches': plain(),
+  'POST /v1/batches': [(x) => ({ planId: x.planId, count: 1, label: 'Fair' })],
+  'GET /v1/batches/{id}': byId('batchId'),
+  'GET /v1/batches/{id}/keys': byId('batchId'),
+  'GET /v1/imports': plain(),
+  'GET /v1/imports/{id}': byId('importId'),
+  'POST /v1/imports': [
+    (x) => ({ planId: x.planId, csv: csvOf([{ key: oldKey(), email: 'none' }]) }),
+    (x) => ({ csv: csvOf([{ key: oldKey(), email: 'none', product: x.productId, plan: x.planId }]) }),
+  ],
+  'POST /v1/imports/lemonsqueezy': [(x) => ({ apiKey: 'unknown', variants: { 1: x.planId } })],
+  'GET /v1/exports/licenses': ofProduct,
+  'GET /v1/exports/activations': ofProduct,
+
+  'POST /v1/licenses': [(x) => ({ planId: x.planId, email: 'gift@example.com' })],
+  'GET /v1/licenses/{id}': license(),
+  'POST /v1/licenses/{id}/reveal': license(),
+  'POST /v1/licenses/{id}/resend': license(),
+  'GET /v1/licenses/{id}/uses': license(),
+  'PUT /v1/licenses/{id}/uses': license({ uses: 1 }),
+  'GET /v1/licenses/{id}/machines': license(),
+  'POST /v1/licenses/{id}/machines/air-gap': [
+    (x) => ({ id: x.licenseId, key: x.key, productId: x.productId, fingerprint: 'vault' }),
+  ],
+  'DELETE /v1/licenses/{id}/machines/{machineId}': [(x) => ({ id: x.licenseId, machineId: x.machineId })],
+  'POST /v1/licenses/{id}/extend': license({ days: 1 }),
+  'POST /v1/licenses/{id}/seats': license({ seats: 20 }),
+  'POST /v1/licenses/{id}/keep': license(),
+  'POST /v1/licenses/{id}/suspend': license(),
+  'POST /v1/licenses/{id}/revoke': license(),
+  'POST /v1/licenses/{id}/reinstate': license(),
+  'POST /v1/licenses/{id}/replace-key': license(),
+  'POST /v1/licenses/{id}/transfer': license({ email: 'heir@example.com' }),
+  'POST /v1/erasures': [(x) => ({ licenseId: x.licenseId }), (x) => ({ orderId: x.orderId })],
+
+  'GET /v1/prices': plain(),
+  'GET /v1/unlicensed-prices': plain(),
+  'GET /v1/products': plain(),
+  'POST /v1/products': plain({ name: 'Another' }),
+  'GET /v1/products/{id}': product,
+  'PATCH /v1/products/{id}': [(x) => ({ id: x.productId, name: 'Renamed' })],
+  'POST /v1/products/{id}/signing-keys': product,
+  'DELETE /v1/products/{id}/signing-keys/{keyId}': [(x) => ({ id: x.productId, keyId: x.signingKeyId })],
+  'GET /v1/products/{id}/compat': product,
+  'PUT /v1/products/{id}/compat/gumroad': [
+    (x) => ({ id: x.productId, productId: 'gum', variants: { [x.planId]: 'Pro' } }),
+  ],
+  'PUT /v1/products/{id}/compat/lemonsqueezy': [
+    (x) => ({ id: x.productId, storeId: 1, productId: 2, variants: { [x.planId]: 3 } }),
+  ],
+  'DELETE /v1/products/{id}/compat/{service}': [(x) => ({ id: x.productId, service: 'gumroad' })],
+  'POST /v1/plans': [(x) => ({ productId: x.productId, name: 'Another' })],
+  'GET /v1/plans/{id}': byId('planId'),
+  'PATCH /v1/plans/{id}': [(x) => ({ id: x.planId, seats: 3 })],
+  'DELETE /v1/plans/{id}': byId('planId'),
+  'DELETE /v1/products/{id}': product,
+  'GET /v1/connections': plain(),
+  'PATCH /v1/connections/{id}': [(x) => ({ id: x.connectionId, name: 'Renamed' })],
+  'DELETE /v1/connections/{id}': byId('connectionId'),
+  'PUT /v1/console/session': [(x) => ({ accountId: x.accountId })],
+};
+
+/** A seller is refused these whatever it names. */
+export const OPERATORS: Record<string, Request[]> = {
+  'GET /metrics': plain(),
+  'GET /v1/backup': plain(),
+  'POST /v1/master-key/rotate': plain(),
+  'GET /v1/accounts': plain(),
+  'POST /v1/accounts': plain({ name: 'Another' }),
+  'GET /v1/accounts/{id}': byId('accountId'),
+  'POST /v1/accounts/{id}/suspend': byId('accountId'),
+  'POST /v1/accounts/{id}/resume': byId('accountId'),
+  'DELETE /v1/accounts/{id}': byId('accountId'),
+};
+
+/** Routes with no account's data, or for which "refused" is not the rule. The last seven have tests of their own. */
+export const APART = [
+  'GET /health/live',
+  'GET /health/ready',
+  'GET /v1/products/{id}/jwks',
+  'DELETE /v1/console/session',
+  'DELETE /v1/portal/session',
+  'POST /v1/sessions',
+  'POST /v1/sign-in-links',
+  'POST /v1/connections',
+  'GET /renew',
+  'POST /webhooks/stripe',
+  'POST /webhooks/{provider}/{connectionId}',
+  'PUT /v1/unlicensed-prices/{id}',
+  'DELETE /v1/unlicensed-prices/{id}',
+];

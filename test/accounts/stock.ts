@@ -1,0 +1,85 @@
+import { DAY } from '../../src/platform/clock.js';
+import { settleFully } from '../backup/filled-shop.js';
+import { newBuyer } from '../harness/storefront.js';
+import { Visitor } from '../harness/visitor.js';
+import { caughtUp, imported, oldKey } from '../imports/moving.js';
+import { ago, reconcile } from '../reconciliation/reconcile.js';
+import type { Seller } from './market.js';
+
+/** Buys from every seller. */
+export const SHARED_BUYER = 'everywhere@example.com';
+
+export type Stock = Awaited<ReturnType<typeof stock>>;
+
+/** Gives a seller one of everything, through the API, and returns what names each. */
+export async function stock(seller: Seller, productName: string) {
+  const { api, stripe, accountId, connectionId } = seller;
+  const checkoutUrl = `https://buy.example.com/${productName}`;
+  const offer = await seller.offer({
+    product: productName,
+    seats: 9,
+    durationDays: 365,
+    trialDays: 7,
+    checkoutUrl,
+  });
+  const { productId, planId, price } = offer;
+  const renewal = await seller.offer({ productId, name: 'Renewal', renewal: true, durationDays: 100 });
+  const sale = await seller.buy(offer);
+  const { email, licenseId } = sale;
+  const key = sale.key!;
+  // With two licenses to choose from, the renewal waits for staff to attach it.
+  await api.post('/v1/licenses', { planId, email });
+  const unmatched = await seller.buy(renewal, { email });
+  const shared = await seller.buy(offer, { email: SHARED_BUYER });
+
+  const machineOn = async (licenseKey: string | undefined, id: string, fingerprint: string) => {
+    await seller.activate(licenseKey, productId, fingerprint);
+    return (await api.list(`/v1/licenses/${id}/machines`)).at(-1).id as string;
+  };
+  const idOf = async (path: string, body?: object) => (await api.post(path, body)).id as string;
+  const firstOf = async (path: string, orderId: string) =>
+    (await api.list(path, { orderId }))[0].id as string;
+
+  await seller.app.post('/v1/trials', { productId, email: newBuyer(), fingerprint: 'trial machine' });
+  await api.put('/v1/templates/access_ended', { subject: productName, body: 'It has ended.' });
+  await api.put(`/v1/unlicensed-prices/${stripe.createPrice()}`);
+  await api.put(`/v1/products/${productId}/compat/gumroad`, { productId: `gum${productName}` });
+  await api.put(`/v1/licenses/${licenseId}/uses`, { uses: 2 });
+  const erased = await api.post('/v1/licenses', { planId, email: newBuyer() });
+  await seller.settle();
+  await api.post('/v1/erasures', { licenseId: erased.id });
+  await api.post(`/v1/products/${productId}/signing-keys`);
+  stripe.checkout({ price, email: newBuyer() });
+  ago(seller, DAY, () => stripe.checkout({ price, email: newBuyer() }));
+  const orderId = await firstOf('/v1/orders', sale.orderId);
+
+  const ids = {
+    accountId,
+    connectionId,
+    productId,
+    planId,
+    price,
+    email,
+    key,
+    licenseId,
+    orderId,
+    providerOrderId: sale.orderId,
+    unmatchedOrderId: await firstOf('/v1/orders', unmatched.orderId),
+    eventId: await firstOf('/v1/events', sale.orderId),
+    workId: `sync_${orderId}`,
+    machineId: await machineOn(key, licenseId, 'desktop'),
+    otherMachineId: await machineOn(key, licenseId, 'tablet'),
+    sharedLicenseId: shared.licenseId,
+    sharedMachineId: await machineOn(shared.key, shared.licenseId, 'laptop'),
+    signingKeyId: (await seller.app.get(`/v1/products/${productId}/jwks`)).keys[0].kid as string,
+    staffId: (await Visitor.staff(seller, 'viewer')).id,
+    tokenId: await idOf('/v1/tokens', { name: productName, role: 'viewer' }),
+    batchId: await idOf('/v1/batches', { planId, count: 2, label: productName }),
+    importId: (await imported(seller, [{ key: oldKey(), email: newBuyer() }], { planId })).id as string,
+    reconciliationId: (await reconcile(seller)).id as string,
+    backfillId: await idOf('/v1/backfills'),
+  };
+  await caughtUp(seller);
+  await settleFully(seller);
+  return ids;
+}
