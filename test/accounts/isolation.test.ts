@@ -81,8 +81,8 @@ beforeAll(async () => {
   }
   await shop.passNight();
   [us, them] = [await market.seller('Our Shop'), await market.defaultSeller()];
-  theirs = await stock(them, 'Theirware');
-  ours = await stock(us, 'Ourware');
+  theirs = await stock(them, 'Theirware', market.receiverUrl);
+  ours = await stock(us, 'Ourware', market.receiverUrl);
   owner = await Visitor.staff(us, 'owner');
   buyer = await Visitor.buyer(shop, SHARED_BUYER, us.accountId);
 

@@ -5,6 +5,8 @@ import { StripeSandbox } from '../../src/sandbox/stripe/stripe-sandbox.js';
 import { readTables, type Tables } from '../backup/filled-shop.js';
 import { type Shop, useShop } from '../harness/shop.js';
 
+const RECEIVER = '/crm';
+
 /** The shop as one seller has it: `api`, `stripe`, `offer` and `buy` are that seller's. */
 export type Seller = Shop & { accountId: string; token: string; connectionId: string };
 
@@ -17,6 +19,7 @@ export class Market {
   private readonly stripes = new Map<string, StripeSandbox>();
   private readonly front = createServer({ keepAliveTimeout: 0 }, (incoming, response) => {
     const { method, headers, url } = incoming;
+    if (url === RECEIVER) return void response.end();
     const stripe = this.stripes.get(headers.authorization?.split(' ')[1] ?? '') ?? this.shop.stripe;
     const onward = request(stripe.url + url, { method, headers }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
@@ -29,13 +32,22 @@ export class Market {
     beforeAll(async () => {
       await once(this.front.listen(0, '127.0.0.1'), 'listening');
       const url = `http://127.0.0.1:${(this.front.address() as AddressInfo).port}`;
-      Object.assign(this.env, { STRIPE_API_BASE: url, LEMONSQUEEZY_API_BASE: url });
+      Object.assign(this.env, {
+        STRIPE_API_BASE: url,
+        LEMONSQUEEZY_API_BASE: url,
+        ALLOW_PRIVATE_WEBHOOK_URLS: 'true',
+      });
     });
     this.shop = useShop(this.env);
     afterAll(async () => {
       this.front.close().closeAllConnections();
       await Promise.all([...this.stripes.values()].map((stripe) => stripe.close()));
     });
+  }
+
+  /** Accepts any outgoing webhook. */
+  get receiverUrl() {
+    return this.env.STRIPE_API_BASE + RECEIVER;
   }
 
   async stripe({ livemode = false } = {}) {

@@ -142,11 +142,11 @@ test('the default account can be neither suspended nor deleted', async () => {
 
 test('deleting leaves no row in any table, though work was in hand, and touches no other account', async () => {
   const [seller, other] = [await market.seller('Leaving'), await market.seller('Staying')];
-  const { key, productId, price, orderId } = await stock(seller, 'Leaver');
+  const { key, productId, price, orderId } = await stock(seller, 'Leaver', market.receiverUrl);
   const kept = await other.buy(await other.offer());
   await settleFully(shop);
   const before = await rowsOf(other);
-  expect(Object.keys(await rowsOf(seller)).length).toBeGreaterThan(30);
+  expect(Object.keys(await rowsOf(seller)).length).toBeGreaterThan(33);
   const release = hang(seller.stripe);
   const late = seller.stripe.checkout({ price, email: newBuyer() });
   await seller.api.post(`/v1/orders/${orderId}/sync`);

@@ -32,6 +32,11 @@ export const FILTERING: Record<string, Request[]> = {
   'GET /v1/events': filters,
   'GET /v1/plans': ofProduct,
   'GET /v1/audit-log': [() => ({}), (x) => ({ subjectId: x.licenseId })],
+  'GET /v1/webhook-messages': [
+    () => ({}),
+    (x) => ({ endpointId: x.endpointId }),
+    (x) => ({ licenseId: x.licenseId }),
+  ],
   'POST /v1/search': anything,
   'POST /v1/buyers/search': [
     ...anything,
@@ -103,6 +108,15 @@ export const REFUSING: Record<string, Request[]> = {
   'POST /v1/reconciliations': [(x) => ({ connectionId: x.connectionId })],
   'GET /v1/reconciliations/{id}': byId('reconciliationId'),
   'GET /v1/reconciliations/{id}/differences': byId('reconciliationId'),
+
+  'GET /v1/webhook-messages/{id}': byId('messageId'),
+  'POST /v1/webhook-messages/{id}/replay': byId('messageId'),
+  'GET /v1/webhook-endpoints': plain(),
+  'PATCH /v1/webhook-endpoints/{id}': [(x) => ({ id: x.endpointId, events: [] })],
+  'POST /v1/webhook-endpoints/{id}/roll-secret': byId('endpointId'),
+  'POST /v1/webhook-endpoints/{id}/test': byId('endpointId'),
+  'POST /v1/webhook-endpoints/{id}/replay': byId('endpointId'),
+  'DELETE /v1/webhook-endpoints/{id}': byId('endpointId'),
 
   'GET /v1/batches': plain(),
   'POST /v1/batches': [(x) => ({ planId: x.planId, count: 1, label: 'Fair' })],
@@ -179,16 +193,18 @@ export const OPERATORS: Record<string, Request[]> = {
   'DELETE /v1/accounts/{id}': byId('accountId'),
 };
 
-/** Routes with no account's data, or for which "refused" is not the rule. The last seven have tests of their own. */
 export const APART = [
+  // These are public, or take no id.
   'GET /health/live',
   'GET /health/ready',
   'GET /v1/products/{id}/jwks',
   'DELETE /v1/console/session',
   'DELETE /v1/portal/session',
   'POST /v1/sessions',
-  'POST /v1/sign-in-links',
   'POST /v1/connections',
+  'POST /v1/webhook-endpoints',
+  // These have tests of their own.
+  'POST /v1/sign-in-links',
   'GET /renew',
   'POST /webhooks/stripe',
   'POST /webhooks/{provider}/{connectionId}',

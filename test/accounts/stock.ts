@@ -12,8 +12,9 @@ export const SHARED_BUYER = 'everywhere@example.com';
 export type Stock = Awaited<ReturnType<typeof stock>>;
 
 /** Gives a seller one of everything, through the API, and returns what names each. */
-export async function stock(seller: Seller, productName: string) {
+export async function stock(seller: Seller, productName: string, receiverUrl: string) {
   const { api, stripe, accountId, connectionId } = seller;
+  const endpoint = await api.post('/v1/webhook-endpoints', { url: receiverUrl });
   const checkoutUrl = `https://buy.example.com/${productName}`;
   const offer = await seller.offer({
     product: productName,
@@ -66,6 +67,8 @@ export async function stock(seller: Seller, productName: string) {
     providerOrderId: sale.orderId,
     unmatchedOrderId: await firstOf('/v1/orders', unmatched.orderId),
     eventId: await firstOf('/v1/events', sale.orderId),
+    endpointId: endpoint.id as string,
+    messageId: (await api.list('/v1/webhook-messages', { licenseId }))[0].id as string,
     workId: `sync_${orderId}`,
     machineId: await machineOn(key, licenseId, 'desktop'),
     otherMachineId: await machineOn(key, licenseId, 'tablet'),

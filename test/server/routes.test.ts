@@ -61,6 +61,9 @@ const STAFF_ROUTES = {
     'GET /v1/reconciliations/{id}/differences',
     'POST /v1/search',
     'GET /v1/unlicensed-prices',
+    'GET /v1/webhook-endpoints',
+    'GET /v1/webhook-messages',
+    'GET /v1/webhook-messages/{id}',
   ],
   support: [
     'POST /v1/buyers/look-up',
@@ -77,6 +80,8 @@ const STAFF_ROUTES = {
     'POST /v1/orders/{id}/attach',
     'POST /v1/orders/{id}/sync',
     'POST /v1/reconciliations',
+    'POST /v1/webhook-endpoints/{id}/replay',
+    'POST /v1/webhook-messages/{id}/replay',
     'POST /v1/work/{id}/retry',
   ],
   owner: [
@@ -136,6 +141,11 @@ const STAFF_ROUTES = {
     'DELETE /v1/tokens/{id}',
     'PUT /v1/unlicensed-prices/{id}',
     'DELETE /v1/unlicensed-prices/{id}',
+    'POST /v1/webhook-endpoints',
+    'PATCH /v1/webhook-endpoints/{id}',
+    'DELETE /v1/webhook-endpoints/{id}',
+    'POST /v1/webhook-endpoints/{id}/roll-secret',
+    'POST /v1/webhook-endpoints/{id}/test',
   ],
   operator: [
     'GET /v1/accounts',
@@ -150,13 +160,26 @@ const STAFF_ROUTES = {
   ],
 };
 
+type Route = { name: string; method: string; path: string; operation: any };
+
 const shop = useShop();
+let offer: Awaited<ReturnType<typeof shop.offer>>;
+let buyerEmail: string;
 let document: any;
-let routes: { name: string; method: string; path: string; operation: any }[];
+let routes: Route[];
 
 const filled = (path: string, value = 'unknown') => path.replace(/\{\w+\}/g, value);
 const resolved = (schema: any) => document.components.schemas[schema.$ref?.split('/').at(-1)] ?? schema;
 const bodySchema = (operation: any) => resolved(operation.requestBody.content['application/json'].schema);
+
+/** Several at a time, so that the test and the server do not take turns to wait. */
+async function forEach(some: Route[], check: (route: Route) => Promise<void>) {
+  const waiting = some.values();
+  const lane = async () => {
+    for (const route of waiting) await check(route);
+  };
+  await Promise.all(Array.from({ length: 8 }, lane));
+}
 
 function expectProblem(route: string, { status, headers, body }: Answer, expected: number[]) {
   expect({ route, status, type: headers.get('content-type'), body }).toMatchObject({
@@ -168,6 +191,8 @@ function expectProblem(route: string, { status, headers, body }: Answer, expecte
 }
 
 beforeAll(async () => {
+  offer = await shop.offer();
+  buyerEmail = (await shop.buy(offer)).email;
   document = await shop.app.get('/openapi.json');
   routes = Object.entries<object>(document.paths).flatMap(([path, operations]) =>
     Object.entries(operations).map(([verb, operation]) => {
@@ -180,9 +205,9 @@ beforeAll(async () => {
 describe('who may call what', () => {
   /** The routes that let a caller past the guard. Bad JSON would be refused before it, so the body is `[]`. */
   async function admitted(headers: Record<string, string>) {
-    const names = [];
-    const signsOut = ({ name }: { name: string }) => Number(/^DELETE .*session$/.test(name));
-    for (const { name, method, path } of routes.toSorted((a, b) => signsOut(a) - signsOut(b))) {
+    const names: string[] = [];
+    const signsOut = ({ name }: Route) => /^DELETE .*session$/.test(name);
+    const attempt = async ({ name, method, path }: Route) => {
       const { status } = await shop.app.call(
         method,
         filled(path),
@@ -191,7 +216,12 @@ describe('who may call what', () => {
       );
       expect([name, status < 500]).toEqual([name, true]);
       if (status !== 401 && status !== 403) names.push(name);
-    }
+    };
+    await forEach(
+      routes.filter((route) => !signsOut(route)),
+      attempt,
+    );
+    await forEach(routes.filter(signsOut), attempt);
     return names.sort();
   }
 
@@ -212,7 +242,7 @@ describe('who may call what', () => {
   );
 
   test("a buyer reaches the portal, and no staff route even under the console's cookie name", async () => {
-    const { headers, cookie } = await Visitor.buyer(shop, (await shop.buy(await shop.offer())).email);
+    const { headers, cookie } = await Visitor.buyer(shop, buyerEmail);
     const both = `${cookie}; ${cookie.replace('portal', 'console')}`;
 
     expect(await admitted({ ...headers, cookie: both })).toEqual([...OPEN_ROUTES, ...BUYER_ROUTES].sort());
@@ -311,7 +341,7 @@ describe('the documentation', () => {
 describe('bad input on every route', () => {
   let buyer: Visitor;
   beforeAll(async () => {
-    buyer = await Visitor.buyer(shop, (await shop.buy(await shop.offer())).email);
+    buyer = await Visitor.buyer(shop, buyerEmail);
   });
 
   /** The upload takes CSV and has limits of its own, which the tests of imports cover. */
@@ -326,7 +356,7 @@ describe('bad input on every route', () => {
     ['bad JSON', '{"name":', [400, 404]],
     ['a bare NUL', '{"name":"\0"}', [400, 404]],
     ['bytes that are not text', Buffer.from([0xff, 0xfe, 0x00, 0x80]), [400, 404]],
-    ['over the limit', JSON.stringify({ name: 'x'.repeat(4 * 1024 * 1024) }), [413]],
+    ['over the limit', Buffer.from(JSON.stringify({ name: 'x'.repeat(4 * 1024 * 1024) })), [413]],
   ])('a body that is %s gets a problem', async (_, body, statuses) => {
     for (const { name, method, path } of jsonRoutes())
       expectProblem(name, await call(method, filled(path), body), statuses);
@@ -339,11 +369,10 @@ describe('bad input on every route', () => {
     ['an enormous number', '1e999'],
     ['deep nesting', '['.repeat(20_000) + ']'.repeat(20_000)],
   ])('%s as the body or as any field gets a 400', async (_, value) => {
-    const { productId, planId } = await shop.offer();
+    const { productId, planId } = offer;
     const good: Record<string, string> = { productId, planId, name: 'a', key: 'a', email: 'a@example.com' };
-    for (const { name, method, path, operation } of jsonRoutes().filter(
-      (route) => route.operation.requestBody,
-    )) {
+    const withBody = jsonRoutes().filter((route) => route.operation.requestBody);
+    await forEach(withBody, async ({ name, method, path, operation }) => {
       const { properties = {}, required = [] } = bodySchema(operation);
       const others = required.map((field: string) => `"${field}":"${good[field] ?? 'a'}",`).join('');
       // A machine's name is cleaned and not refused, which the tests of seats check.
@@ -351,7 +380,7 @@ describe('bad input on every route', () => {
       const fields = Object.keys(properties).filter((field) => field !== cleaned);
       for (const body of [value, ...fields.map((field) => `{${others}"${field}":${value}}`)])
         expectProblem(`${name} ${body.slice(0, 150)}`, await call(method, filled(path), body), [400, 404]);
-    }
+    });
   });
 
   test.each(['a%00b', '%ff', '%', 'x'.repeat(300)])('a bad path (%#) gets a 400', async (value) => {
