@@ -2,6 +2,7 @@
 import { erasedEvent } from '../licenses/erasures.js';
 import { announce, type PersonalParts } from '../licenses/license-news.js';
 import { anonymous, NOBODY, withoutBuyer } from '../orders/erased-buyers.js';
+import { iso } from '../platform/clock.js';
 import type { Delivery, Transaction, WebhookMessage } from '../platform/database/database.js';
 import { emailKey } from '../platform/text.js';
 import type { Backlog } from '../platform/work/backlog.js';
@@ -35,10 +36,10 @@ export const STEPS: Record<string, Step> = {
 
 /** A message that is still waiting goes out without them. */
 async function eraseWebhooks(tx: Transaction, erasing: Erasing): Promise<number> {
-  const { accountId, addresses, usedAddresses, names } = erasing;
+  const { accountId, addresses, usedAddresses, names, now } = erasing;
   const isTheirs = tenureOf(erasing);
   const owned = new Set(idsOf(erasing.licenses));
-  // By address too: an import can give a license a new owner and leave no other trace of the old one.
+  // By address too: a license that changed its address before any email was sent has no other tie to the old one.
   const messages = await tx.$queryRaw<Pick<WebhookMessage, 'id' | 'licenseId' | 'payload' | 'createdAt'>[]>`
     SELECT id, "licenseId", payload, "createdAt" FROM "WebhookMessage"
     WHERE "accountId" = ${accountId} AND (
@@ -54,7 +55,7 @@ async function eraseWebhooks(tx: Transaction, erasing: Erasing): Promise<number>
     const namesThem =
       owned.has(licenseId) || (theirs ? usedAddresses : addresses).includes(emailKey(license.email ?? ''));
     const theirMachine = machine && (namesThem || isTheirs(licenseId, new Date(machine.activatedAt)));
-    if (namesThem) Object.assign(license, NOBODY);
+    if (namesThem) Object.assign(license, NOBODY, { erasedAt: license.erasedAt ?? iso(now) });
     if (theirMachine) machine.name = null;
     if (theirs || namesThem || theirMachine) aboutThem.add(id);
     return payload;

@@ -18,7 +18,7 @@ export type News = { licenseId: string } & (
 /** The parts of a stored message that can name a person. */
 export interface PersonalParts {
   data: {
-    license: Pick<License, 'email' | 'name'>;
+    license: Pick<License, 'email' | 'name'> & { erasedAt: string | null };
     machine?: { name: string | null; activatedAt: string };
   };
 }

@@ -22,16 +22,15 @@ export class Messages {
 
   /** `sent` is the row as it was read for this attempt. */
   noteAttempt(sent: WebhookMessage, at: Date, outcome: Outcome): Promise<void> {
-    const { id, accountId, licenseId } = sent;
+    const { id, accountId } = sent;
     return this.database.transaction(async (tx) => {
-      // In an erasure's order, so that it either finds this answer or has committed before it is stored.
-      const [license] = await tx.$queryRaw<{ erasedAt: Date | null }[]>`
-        SELECT "erasedAt" FROM "License" WHERE id = ${licenseId} FOR SHARE`;
-      const [stored] = await tx.$queryRaw<Pick<WebhookMessage, 'payload'>[]>`
-        SELECT payload FROM "WebhookMessage" WHERE id = ${id} FOR NO KEY UPDATE`;
-      if (!license || !stored) return;
+      // Under this lock, an erasure either finds the answer or has committed before it is stored.
+      const [stored] = await tx.$queryRaw<{ payload: unknown; erasedAt: string | null }[]>`
+        SELECT payload, payload #>> '{data,license,erasedAt}' AS "erasedAt"
+        FROM "WebhookMessage" WHERE id = ${id} FOR NO KEY UPDATE`;
+      if (!stored) return;
       // A receiver may quote the buyer, from the message or from its own records.
-      const erased = license.erasedAt !== null || !isDeepStrictEqual(stored.payload, sent.payload);
+      const erased = stored.erasedAt !== null || !isDeepStrictEqual(stored.payload, sent.payload);
       const answer = erased && outcome.status !== null ? '' : outcome.answer;
       await tx.webhookAttempt.create({
         data: { id: newId('wha'), accountId, messageId: id, status: outcome.status, answer, at },
