@@ -7,6 +7,9 @@ import type { Header } from './backup-file.js';
 /** The audit log's entry for a restore, which is also how the next start learns of it. */
 export const RESTORE_ENTRY = { action: 'backup.restore', subjectId: 'backup' };
 
+/** More messages than one license will have had since any backup. */
+const SEQUENCE_GAP = 100_000;
+
 /** Makes restored work fit to resume. Returns how many waiting emails it withheld. */
 export async function prepareRestart(
   client: pg.ClientBase,
@@ -18,6 +21,7 @@ export async function prepareRestart(
   await client.query(`UPDATE "Work" SET status = 'pending', "dueAt" = $1 WHERE status = 'running'`, [now]);
   const withheld = sendWaitingMail ? 0 : await withholdMail(client);
   await requestReconciliations(client, now);
+  await skipSequences(client);
   await client.query(
     `INSERT INTO "AuditEntry" (id, "accountId", actor, action, "subjectId", detail, "requestId", at)
      SELECT $1, id, 'keyonce restore', $2, $3, $4, $5, $6 FROM "Account" WHERE "isDefault"`,
@@ -63,4 +67,16 @@ async function requestReconciliations(client: pg.ClientBase, now: Date): Promise
       [workId('reconcile', id), accountId, id, now],
     );
   }
+}
+
+/** Receivers have seen numbers from after the backup, and would take the next messages for stale ones. */
+async function skipSequences(client: pg.ClientBase): Promise<void> {
+  const { rowCount } = await client.query(
+    `SELECT FROM pg_class WHERE oid = to_regclass('"WebhookEndpoint"')`,
+  );
+  if (!rowCount) return;
+  await client.query(
+    'UPDATE "License" SET sequence = sequence + $1 WHERE "accountId" IN (SELECT "accountId" FROM "WebhookEndpoint")',
+    [SEQUENCE_GAP],
+  );
 }

@@ -11,7 +11,14 @@ export const SOURCES = {
   grants: {
     include: {
       order: {
-        select: { providerOrderId: true, snapshot: true, email: true, name: true, quiet: true },
+        select: {
+          providerOrderId: true,
+          snapshot: true,
+          email: true,
+          name: true,
+          quiet: true,
+          connection: { select: { livemode: true, retiredAt: true } },
+        },
       },
     },
     orderBy: { id: 'asc' },
@@ -31,9 +38,13 @@ const NO_GRANT: GrantFacts = {
 };
 
 export function factsOf(license: Loaded): LicenseFacts {
+  // A test payment that was added to a real license, such as an imported one, ends with its connection.
+  const counted = license.grants.filter(
+    ({ order }) => license.testMode || !order?.connection.retiredAt || order.connection.livemode,
+  );
   // Once the subscription that an import named has been fetched, what the import said no longer counts.
-  const grants = license.grants.filter(
-    ({ subscriptionId }) => !license.grants.some(({ order }) => order?.providerOrderId === subscriptionId),
+  const grants = counted.filter(
+    ({ subscriptionId }) => !counted.some(({ order }) => order?.providerOrderId === subscriptionId),
   );
   return {
     grants: grants.length > 0 ? grants.map(grantFactsOf) : [NO_GRANT],

@@ -2,6 +2,7 @@ import { createLocalJWKSet, jwtVerify } from 'jose';
 import type pg from 'pg';
 import { WebhookTally } from '../../src/payment-events/webhook-tally.js';
 import { verify } from '../compat/clients.js';
+import { Receiver } from '../harness/receiver.js';
 import type { Shop } from '../harness/shop.js';
 import { newBuyer } from '../harness/storefront.js';
 import { Visitor } from '../harness/visitor.js';
@@ -15,9 +16,14 @@ const AWKWARD_NAME = 'Zoë "Example" \\N {a,b} 買い手 🙂';
 
 export type Filled = Awaited<ReturnType<typeof fill>>;
 
+export const WITH_RECEIVER = { ALLOW_PRIVATE_WEBHOOK_URLS: 'true' };
+let receiver: Receiver | undefined;
+afterAll(() => receiver?.close());
+
 /** One of each kind of license and secret, all made through the API. */
 export async function fill(shop: Shop) {
   await shop.passNight();
+  receiver = await (await Receiver.start(shop)).register({ events: ['license.issued'] });
   const offer = await shop.offer();
   const { productId } = offer;
   const monthly = await shop.offer({ productId, name: 'Monthly', interval: 'month' });
@@ -66,6 +72,7 @@ export async function fill(shop: Shop) {
     offer,
     productId,
     licenses,
+    receiver,
     erased: refunded,
     trialEmail,
     apiToken,

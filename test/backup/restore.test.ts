@@ -30,11 +30,12 @@ import {
   readTables,
   settleFully,
   type Tables,
+  WITH_RECEIVER,
 } from './filled-shop.js';
 
 // One story, in order: a backup, three more days of trade, the loss of the server, and the way back.
 
-const shop = useShop();
+const shop = useShop(WITH_RECEIVER);
 const keyonce = keyonceFor(shop);
 const waitingEmail = newBuyer();
 const spare: Pick<Backend, 'dispose'>[] = [];
@@ -50,6 +51,10 @@ const restoreTo = (env: object, from = file, sendWaitingMail = false) =>
 /** The tables that neither a restore nor the time around the backup may change. */
 function lasting({ Work: _w, Delivery: _d, AuditEntry: _a, Reconciliation: _r, ...rest }: Tables) {
   return rest;
+}
+
+function withSequencesRaised(tables: Tables): Tables {
+  return { ...tables, License: tables.License!.map((row) => ({ ...row, sequence: row.sequence + 100_000 })) };
 }
 
 async function inspect({ DATABASE_URL: databaseUrl, DATA_DIR }: Record<string, string>) {
@@ -270,8 +275,8 @@ describe('three days later', () => {
 
   test('a restore brings back every row, key and token', async () => {
     expect(await restoreTo(target.env)).toMatchObject({ withheldEmails: 1 });
-    expect(lasting(await inspect(target.env))).toEqual(lasting(atBackup));
-    await shop.restart();
+    expect(lasting(await inspect(target.env))).toEqual(lasting(withSequencesRaised(atBackup)));
+    await shop.restart(WITH_RECEIVER);
 
     const licenses = filled.licenses.with(-1, { ...filled.licenses.at(-1)!, code: 'expired' });
     await expectKeysWork(shop, { ...filled, licenses });
@@ -287,7 +292,10 @@ describe('three days later', () => {
     expect(await finished(shop, run.id)).toMatchObject({ trigger: 'restore' });
 
     expect(await later.verdict()).toMatchObject({ code: 'valid' });
-    expect(await shop.licensesOf(later.email)).toHaveLength(1);
+    const licenses = await shop.licensesOf(later.email);
+    expect(licenses).toHaveLength(1);
+    await shop.settle();
+    expect(filled.receiver.about(licenses[0].id)).toMatchObject([{ type: 'license.issued' }]);
   });
 
   test('a buyer who was erased before the backup stays erased', async () => {
@@ -314,7 +322,7 @@ test('the command restores to the embedded database by its master.key, and can k
 
   expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining('Restored 7 licenses') });
   const tables = await inspect(embedded.env);
-  expect(lasting(tables)).toEqual(lasting(atBackup));
+  expect(lasting(tables)).toEqual(lasting(withSequencesRaised(atBackup)));
   expect(tables.Delivery).toContainEqual(expect.objectContaining({ to: waitingEmail, status: 'pending' }));
   expect(tables.Work).toContainEqual(expect.objectContaining({ kind: 'deliver', status: 'pending' }));
   if (onRealServers) await expectMovesToPlainRole(embedded);

@@ -10,12 +10,12 @@ import { keyonceFor } from '../cli/keyonce.js';
 import { onRealServers } from '../harness/backend.js';
 import { startServer } from '../harness/server-process.js';
 import { useShop } from '../harness/shop.js';
-import { claimsOf, expectKeysWork, fill, type Filled, readTables } from './filled-shop.js';
+import { claimsOf, expectKeysWork, fill, type Filled, readTables, WITH_RECEIVER } from './filled-shop.js';
 
 const ROTATE = '/v1/master-key/rotate';
 const OLD_KEYS = 1200;
 
-const shop = useShop();
+const shop = useShop(WITH_RECEIVER);
 const keyonce = keyonceFor(shop);
 const newKey = () => randomBytes(32).toString('base64');
 const version = (key: string) => versionOf(Buffer.from(key, 'base64'));

@@ -9,7 +9,15 @@ import { Relay } from '../../src/platform/work/relay.js';
 import { Workers } from '../../src/platform/work/workers.js';
 import { createBackend } from '../harness/backend.js';
 import { useShop } from '../harness/shop.js';
-import { expectKeysWork, fill, type Filled, readTables, settleFully, type Tables } from './filled-shop.js';
+import {
+  expectKeysWork,
+  fill,
+  type Filled,
+  readTables,
+  settleFully,
+  type Tables,
+  WITH_RECEIVER,
+} from './filled-shop.js';
 
 // Today's program fills a shop, and its rows are put into each earlier schema, less the tables and columns
 // that it lacks. So a migration that only adds needs nothing here.
@@ -50,9 +58,9 @@ const CHANGES_ROWS = /^\s*(UPDATE|INSERT|DELETE)\b|\b(RENAME|DROP COLUMN|DROP TA
 
 const migrations = await readMigrations();
 const names = migrations.map(({ name }) => name.replace(/^\d+_/, ''));
-const shop = useShop();
+const shop = useShop(WITH_RECEIVER);
 // With Stripe's settings, each start would seal its secrets afresh.
-const NO_STRIPE = { STRIPE_SECRET_KEY: undefined, STRIPE_WEBHOOK_SECRET: undefined };
+const NO_STRIPE = { ...WITH_RECEIVER, STRIPE_SECRET_KEY: undefined, STRIPE_WEBHOOK_SECRET: undefined };
 let filled: Filled;
 let today: Tables;
 

@@ -151,3 +151,7 @@ ALTER TABLE "Erasure" ADD CONSTRAINT "Erasure_accountId_fkey" FOREIGN KEY ("acco
 -- What an erasure looks for.
 CREATE INDEX "Delivery_recipient" ON "Delivery"(lower("to"));
 CREATE INDEX "Delivery_alerts" ON "Delivery"("accountId") WHERE "kind" = 'findings';
+
+-- A subscriber who has a key from here can have an imported one beside it. Only one is ever ours to mail.
+DROP INDEX "LicenseKey_one_current";
+CREATE UNIQUE INDEX "LicenseKey_one_current" ON "LicenseKey"("licenseId") WHERE "replacedAt" IS NULL AND NOT "handedOver";

@@ -104,3 +104,6 @@ ALTER TABLE "WebhookAttempt" ADD CONSTRAINT "WebhookAttempt_messageId_fkey" FORE
 
 -- Each account's open work, longest due first.
 CREATE INDEX "Work_due" ON "Work"("accountId", "kind", "dueAt", "id") WHERE "dueAt" IS NOT NULL;
+
+-- What an erasure looks for.
+CREATE INDEX "WebhookMessage_owner" ON "WebhookMessage"(lower("payload" #>> '{data,license,email}'));
