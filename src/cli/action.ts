@@ -6,6 +6,7 @@ import { type Output, print } from './terminal.js';
 export interface GlobalOptions {
   url?: string;
   token?: string;
+  account?: string;
   json?: boolean;
 }
 

@@ -1,13 +1,16 @@
+import type { AccountView } from '../operator/accounts.controller.js';
 import { type Environment, localUrl } from '../platform/config/config.js';
 import { failureReason } from '../platform/failure-reason.js';
 import type { Page } from '../platform/http/page.js';
 import { CommandError } from './command-error.js';
+import { namedRow } from './named-row.js';
 
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
-// Long enough for the doctor, which waits for Stripe and SMTP to time out.
+// Long enough for the doctor, which waits for providers and SMTP to time out.
 const TIMEOUT_MS = 120_000;
 const PAGE_SIZE = '200';
+const ACCOUNT_ID = /^acc_[0-9a-z]{20,}$/i;
 const CHECK_ADDRESS = 'Give its address with --url or KEYONCE_URL.';
 
 /** A path with its values encoded, since they are whatever someone typed. */
@@ -35,16 +38,31 @@ export class Refusal extends CommandError {
 
 /** The staff API of a running server. */
 export class ApiClient {
+  private accountId?: Promise<string>;
+
   private constructor(
     readonly url: string,
     private readonly token: string | undefined,
+    readonly account?: string,
   ) {}
 
-  static connect(options: { url?: string; token?: string }, environment: Environment): ApiClient {
+  static connect(
+    options: { url?: string; token?: string; account?: string },
+    environment: Environment,
+  ): ApiClient {
     const token = (options.token ?? environment.ADMIN_TOKEN)?.trim() || undefined;
     if (token && !/^[!-~]+$/.test(token))
       throw new CommandError('The token has a space or an unusual character. Copy ADMIN_TOKEN again.');
-    return new ApiClient(serverUrl(options.url, environment), token);
+    const account = options.account?.trim();
+    // As from a script's unset variable, which must not act in the default account.
+    if (account === '') throw new CommandError("--account is empty. Give an account's id or name.");
+    return new ApiClient(serverUrl(options.url, environment), token, account);
+  }
+
+  /** The operator's, whichever account this client acts in. */
+  async accountNamed(typed: string): Promise<AccountView> {
+    const accounts = await new ApiClient(this.url, this.token).list<AccountView>('/v1/accounts');
+    return namedRow(accounts, 'account', typed);
   }
 
   async call<T>(
@@ -94,15 +112,29 @@ export class ApiClient {
     return rows;
   }
 
-  private send(
+  /** An id is not looked up, since only the operator may list accounts. */
+  private async accountHeader(): Promise<Record<string, string>> {
+    const { account } = this;
+    if (!account) return {};
+    if (ACCOUNT_ID.test(account)) return { 'keyonce-account': account };
+    this.accountId ??= this.accountNamed(account).then(({ id }) => id);
+    return { 'keyonce-account': await this.accountId };
+  }
+
+  private async send(
     route: string,
     request: Omit<RequestInit, 'headers'> & { headers: Record<string, string> },
   ): Promise<Response> {
+    const account = await this.accountHeader();
     return fetch(this.url + route, {
       // Following a redirect would turn a POST into a GET, and report a success that did nothing.
       redirect: 'manual',
       ...request,
-      headers: { ...(this.token && { authorization: `Bearer ${this.token}` }), ...request.headers },
+      headers: {
+        ...(this.token && { authorization: `Bearer ${this.token}` }),
+        ...account,
+        ...request.headers,
+      },
     }).catch((error: unknown) => {
       const reason = failureReason((error instanceof Error && error.cause) || error);
       throw new CommandError(

@@ -29,7 +29,7 @@ export function describeOrder(order: OrderView & { whyNoLicense?: string | null 
   return [
     `Order ${order.id}`,
     ...facts({
-      Stripe: order.providerOrderId,
+      "Provider's id": order.providerOrderId,
       Buyer: order.syncedAt && buyer(order),
       Placed: order.placedAt && when(order.placedAt),
       Bought: order.lines.map((line) => `${line.quantity} x ${line.description ?? line.price}`).join(', '),

@@ -65,13 +65,23 @@ const API_COMMANDS = [
   addBackup,
 ];
 
+/** They act on every account, so a backup taken with --account must not pass for one seller's. */
+const SERVER_WIDE = new Set(['serve', 'demo', 'backup', 'restore', 'rotate-master-key', 'accounts']);
+
+function refuseAccountIfServerWide(program: Command, command: Command): void {
+  if (program.opts<GlobalOptions>().account !== undefined && SERVER_WIDE.has(command.name()))
+    throw new CommandError(`keyonce ${command.name()} is for the whole server, and takes no --account.`);
+}
+
 export async function run(argv: string[], demo: Demo): Promise<void> {
   const program = new Command('keyonce')
     .description('Turns payments into software licenses.')
     .version(VERSION)
     .option('--url <url>', 'the running server (default: KEYONCE_URL, or HOST and PORT)')
     .option('--token <token>', 'the admin token or an API token (default: ADMIN_TOKEN)')
+    .option('--account <id|name>', "with the admin token, act in this seller's account")
     .option('--json', 'print JSON')
+    .hook('preSubcommand', refuseAccountIfServerWide)
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help to see the usage.');
   addServe(program);

@@ -22,9 +22,9 @@ test('a plan is created, changed, archived and restored', async () => {
   expect(plan).toMatchObject({ prices: ['price_a', 'price_b'], seats: 3, graceDays: 7 });
 
   const changes = '--add-price price_c --remove-price price_a --seats unlimited'.split(' ');
-  await keyonce.text('plans', 'change', 'Studio', ...changes);
+  await keyonce.text('plans', 'change', 'Studio', ...changes, '--add-price', 'sku:PAINT 2');
   expect(await keyonce.text('plans', '--product', 'Paint')).toMatch(
-    /Paint +Studio +unlimited +7 +price_b, price_c/,
+    /Paint +Studio +unlimited +7 +price_b, price_c, sku:PAINT 2/,
   );
 
   expect((await keyonce.json('plans', 'archive', plan.id)).archivedAt).not.toBeNull();

@@ -30,8 +30,8 @@ async function find(api: ApiClient, query: string): Promise<Output> {
     return {
       json: { licenses, orders: [], events, findings: [] },
       lines: [
-        'Nothing matches. Try another address, or the id of the payment in Stripe.',
-        'If Stripe has the payment, its webhook may not have arrived: run keyonce doctor.',
+        "Nothing matches. Try another address, or the payment provider's id of the order.",
+        'If the provider has the payment, its webhook may not have arrived: run keyonce doctor.',
       ],
     };
   }
@@ -69,8 +69,8 @@ async function whyNoLicense(
   if (!payment) {
     if (order.parentId) return `It is the same purchase as ${order.parentId}.`;
     return order.syncedAt
-      ? `Stripe showed no completed purchase. If that has changed: keyonce sync ${id}`
-      : `It has not been fetched from Stripe yet. Try now: keyonce sync ${id}`;
+      ? `The payment provider showed no completed purchase. If that has changed: keyonce sync ${id}`
+      : `It has not been fetched from the payment provider yet. Try now: keyonce sync ${id}`;
   }
   const caveat =
     payment.state === 'active' || payment.state === 'past_due'

@@ -8,7 +8,7 @@ import type { Output } from '../terminal.js';
 export function addOrders(program: Command): void {
   program
     .command('sync <order>')
-    .description('fetch an order from Stripe again')
+    .description('fetch an order from its payment provider again')
     .action(overApi((api, id: string) => queue(api, id, 'sync')));
   program
     .command('attach <order> <license|key|email>')

@@ -5,7 +5,7 @@ import { overApi } from '../action.js';
 import { type ApiClient, path } from '../api-client.js';
 import { lookUp } from '../catalog-lookup.js';
 import { CommandError } from '../command-error.js';
-import { several } from '../option-values.js';
+import { severalPrices } from '../option-values.js';
 import { otherTerms, type TermOptions, termsOf, withTerms } from '../plan-terms.js';
 import { type Output, table } from '../terminal.js';
 
@@ -27,13 +27,17 @@ export function addPlans(program: Command): void {
   withTerms(plans.command('create <name>'))
     .description('create a plan; paid orders for its prices get their licenses')
     .requiredOption('--product <product>', "the product's id or name")
-    .option('--price <id>', 'a Stripe price that buys it; may be repeated', several)
+    .option(
+      '--price <id>',
+      "a Stripe price, or a Shopify variant's id or sku:<SKU>, that buys it; may be repeated",
+      severalPrices,
+    )
     .action(overApi(create));
   withTerms(plans.command('change <plan>'))
     .description('change a plan, given its id or name; past sales keep their terms unless asked')
     .option('--name <name>', 'the new name')
-    .option('--add-price <id>', 'may be repeated', several)
-    .option('--remove-price <id>', 'may be repeated', several)
+    .option('--add-price <id>', 'may be repeated', severalPrices)
+    .option('--remove-price <id>', 'may be repeated', severalPrices)
     .option('--apply-to-past-sales', "give licenses already sold the plan's present terms too")
     .action(overApi(change));
   plans

@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Command } from 'commander';
+import type { StartedView } from '../../reconciliation/reconciliations.controller.js';
 import type { DifferenceView, ReconciliationView } from '../../reconciliation/report.js';
 import type { TraceView } from '../../support/trace.js';
 import { overApi } from '../action.js';
@@ -11,27 +12,48 @@ const POLL_MS = 250;
 /** The first retries come a second apart, so a blip or an earlier run's error has cleared by then. */
 const PATIENCE_MS = 5000;
 
+interface Options {
+  dryRun?: boolean;
+  connection?: string;
+  wait: number;
+}
+
+type Outcome = ReconciliationView & { orders: DifferenceView[]; stoppedBy: string | null };
+
 export function addReconcile(program: Command): void {
   program
     .command('reconcile')
-    .description('look in Stripe for what no webhook told us, and print the report')
+    .description('ask each connection for what no webhook told us, and print the reports')
+    .option('--connection <id>', 'only this one')
     .option('--dry-run', 'report the differences and sync nothing')
     .option('--wait <seconds>', 'how long to wait for the run', wholeNumber, 600)
     .action(overApi(reconcile));
 }
 
-async function reconcile(
-  api: ApiClient,
-  { dryRun = false, wait }: { dryRun?: boolean; wait: number },
-): Promise<Output> {
-  let run = await api.call<ReconciliationView>('POST', '/v1/reconciliations', { dryRun });
+async function reconcile(api: ApiClient, { dryRun = false, connection, wait }: Options): Promise<Output> {
+  const { id, alsoStarted } = await api.call<StartedView>('POST', '/v1/reconciliations', {
+    dryRun,
+    connectionId: connection,
+  });
+  const outcomes = await Promise.all([id, ...alsoStarted].map((each) => outcomeOf(api, each, wait)));
+  const [first, ...others] = outcomes;
+  return {
+    json: { ...first, others },
+    lines: outcomes.flatMap((outcome) => ['', ...describe(outcome, others.length > 0)]).slice(1),
+    failed: outcomes.some(({ stoppedBy }) => stoppedBy !== null),
+  };
+}
+
+async function outcomeOf(api: ApiClient, id: string, wait: number): Promise<Outcome> {
+  const read = (): Promise<ReconciliationView> => api.call('GET', path`/v1/reconciliations/${id}`);
+  let run = await read();
   const deadline = performance.now() + wait * 1000;
   let quietSince = performance.now();
   let stoppedBy: string | null = null;
   while (run.status !== 'finished' && !stoppedBy) {
     await pause(POLL_MS);
     const before = run;
-    run = await api.call<ReconciliationView>('GET', path`/v1/reconciliations/${run.id}`);
+    run = await read();
     if (run.status === 'finished') break;
     const now = performance.now();
     if (progress(run) !== progress(before)) quietSince = now;
@@ -42,12 +64,7 @@ async function reconcile(
       quietSince = now;
     }
   }
-  const orders = await differencesOf(api, run);
-  return {
-    json: { ...run, orders, stoppedBy },
-    lines: describe(run, orders, stoppedBy),
-    failed: stoppedBy !== null,
-  };
+  return { ...run, orders: await differencesOf(api, run), stoppedBy };
 }
 
 function progress({ status, requests, changed }: ReconciliationView): string {
@@ -68,14 +85,15 @@ async function obstacle(api: ApiClient, run: ReconciliationView): Promise<string
   return last?.outcome === 'failed' ? `${open.providerOrderId}: ${last.summary}` : null;
 }
 
-function describe(run: ReconciliationView, orders: DifferenceView[], stoppedBy: string | null): string[] {
+function describe({ orders, stoppedBy, ...run }: Outcome, oneOfSeveral: boolean): string[] {
   const checked = Object.entries(run.checked).map(([list, count]) => `${count} ${list}`);
   return [
     `${run.dryRun ? 'Dry run' : 'Reconciliation'} ${run.id}: ${run.status}`,
     ...indent(
       table([
+        ...(oneOfSeveral ? [['Connection', run.connectionId]] : []),
         ['Checked', checked.join(', ') || 'nothing'],
-        ['Stripe requests', run.requests],
+        ['Requests made', run.requests],
         ['Orders to sync', run.differences],
         ['Licenses changed', run.changed],
       ]),

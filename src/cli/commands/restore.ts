@@ -33,7 +33,7 @@ async function run(this: Command, file: string): Promise<void> {
   const target = config.databaseUrl ? 'the database at DATABASE_URL' : config.dataDir;
   const lines = [
     `Restored ${contentsOf(restored)}, as of ${when(restored.takenAt)}, to ${target}.`,
-    'Start the server. It reconciles with Stripe at once, which brings back later orders.',
+    'Start the server. It reconciles each connection at once, which brings back later orders.',
     'Anything else done since then is lost. Repeat any erasure, and revoke again any key or token revoked since.',
   ];
   if (restored.withheldEmails > 0) {

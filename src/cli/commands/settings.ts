@@ -8,6 +8,8 @@ import { type Output, table } from '../terminal.js';
 interface Options {
   name?: string;
   alertEmail?: string;
+  senderName?: string;
+  replyTo?: string;
   billingUrl?: string;
   notifyPaymentProblem?: boolean;
   notifyAccessEnded?: boolean;
@@ -19,7 +21,9 @@ export function addSettings(program: Command): void {
     .command('settings')
     .description("show or change the account's settings")
     .option('--name <name>', "the account's name")
-    .option('--alert-email <email>', 'where new findings are mailed, or "default" for the MAIL_FROM address')
+    .option('--sender-name <name>', 'who emails say they are from, or "default"')
+    .option('--reply-to <email>', 'where replies go, or "default" for the MAIL_FROM address')
+    .option('--alert-email <email>', 'where new findings are mailed, or "default"')
     .option('--billing-url <url>', 'where buyers manage their billing, or "none"')
     .option('--notify-payment-problem <on|off>', 'mail the buyer when a payment problem starts', onOrOff)
     .option('--notify-access-ended <on|off>', 'mail the buyer when access ends', onOrOff)
@@ -35,12 +39,14 @@ function onOrOff(value: string): boolean {
 }
 
 async function settings(api: ApiClient, options: Options): Promise<Output> {
-  const { alertEmail, billingUrl, eventRetentionDays } = options;
+  const { senderName, replyTo, alertEmail, billingUrl, eventRetentionDays } = options;
   const current =
     Object.keys(options).length === 0
       ? await api.call<SettingsView>('GET', '/v1/settings')
       : await api.call<SettingsView>('PATCH', '/v1/settings', {
           ...options,
+          senderName: senderName === 'default' ? null : senderName,
+          replyTo: replyTo === 'default' ? null : replyTo,
           alertEmail: alertEmail === 'default' ? null : alertEmail,
           billingUrl: billingUrl === 'none' ? null : billingUrl,
           eventRetentionDays: eventRetentionDays === 'forever' ? null : eventRetentionDays,
@@ -49,7 +55,9 @@ async function settings(api: ApiClient, options: Options): Promise<Output> {
     json: current,
     lines: table([
       ['name', current.name],
-      ['alert-email', current.alertEmail ?? 'default (the MAIL_FROM address)'],
+      ['sender-name', current.senderName ?? 'default'],
+      ['reply-to', current.replyTo ?? 'default (the MAIL_FROM address)'],
+      ['alert-email', current.alertEmail ?? 'default'],
       ['billing-url', current.billingUrl ?? 'none'],
       ['notify-payment-problem', current.notifyPaymentProblem ? 'on' : 'off'],
       ['notify-access-ended', current.notifyAccessEnded ? 'on' : 'off'],
