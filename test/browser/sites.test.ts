@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
+import { text as textOf } from 'node:stream/consumers';
 import type { Browser } from 'playwright-core';
-import { HOUR } from '../../src/platform/clock.js';
+import { Webhook } from 'standardwebhooks';
+import { DAY, HOUR } from '../../src/platform/clock.js';
 import { LemonSqueezySandbox } from '../../src/sandbox/lemonsqueezy/lemon-squeezy-sandbox.js';
+import { ShopifySandbox } from '../../src/sandbox/shopify/shopify-sandbox.js';
 import { freePort } from '../harness/free-port.js';
 import { Shop } from '../harness/shop.js';
 import { keysIn, newBuyer } from '../harness/storefront.js';
@@ -67,11 +70,16 @@ const MARKUP = '<img src=x onerror=alert(1)>';
 
     await owner.open('Home');
     await owner.press('Connect Stripe');
-    await owner.see(`${shop.url}/webhooks/stripe`);
-    await owner.answer({ 'Signing secret': 'wrong', 'API key': stripe.secretKey });
+    await owner.answer({ 'API key': stripe.secretKey });
+    await owner.see(`${shop.url}/webhooks/stripe/con_`);
+    await owner.page.keyboard.press('Escape');
+    await owner.see('has no signing secret yet');
+    await owner.press('Add the signing secret');
+    await owner.answer({ 'Signing secret': 'wrong' });
     await owner.see(/should start with whsec_/);
     await owner.inspect();
     await owner.answer({ 'Signing secret': stripe.webhookSecret });
+    await owner.see('Stripe is connected');
     await owner.see('1 of 4 steps done');
 
     const { email } = await shop.buy({ price, productId: '' });
@@ -101,19 +109,26 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     const verdict = await shop.activate(await until(() => shop.keysOf(email)[0]), productId, 'first');
     expect(verdict.license.seats).toBe(2);
     await owner.page.reload();
-    await owner.see('Webhooks from Stripe');
+    await owner.see('Payment webhooks');
     expect(await owner.page.getByText('Get ready to sell').count()).toBe(0);
   }, 120_000);
 
   describe('with a shop that sells', () => {
     let lemonSqueezy: LemonSqueezySandbox;
+    let shopify: ShopifySandbox;
 
     beforeAll(async () => {
       lemonSqueezy = await LemonSqueezySandbox.start();
-      await shop.restart({ PORT: port, LEMONSQUEEZY_API_BASE: lemonSqueezy.url });
+      shopify = await ShopifySandbox.start({ now: () => shop.clock.now() });
+      await shop.restart({
+        PORT: port,
+        SHOPIFY_API_BASE: shopify.url,
+        LEMONSQUEEZY_API_BASE: lemonSqueezy.url,
+        ALLOW_PRIVATE_WEBHOOK_URLS: 'true',
+      });
       offer = await shop.offer({ seats: 2 });
     });
-    afterAll(() => lemonSqueezy.close());
+    afterAll(() => Promise.all([lemonSqueezy.close(), shopify.close()]));
 
     test('support goes from an email address to a resent key in at most three clicks', async () => {
       const { email, key } = await shop.buy(offer);
@@ -122,7 +137,7 @@ const MARKUP = '<img src=x onerror=alert(1)>';
       await agent.page.getByRole('searchbox').click();
       await agent.page.keyboard.insertText(email);
       await agent.press('Find');
-      await agent.see(/Stripe told us of the checkout \(\d+ webhooks received\)/);
+      await agent.see(/provider told us of the checkout \(\d+ webhooks received\)/);
       await agent.press('Resend key');
       expect((await agent.clicks()) - before).toBe(3);
       await until(() => shop.keysOf(email).length === 2);
@@ -151,7 +166,7 @@ const MARKUP = '<img src=x onerror=alert(1)>';
       await agent.search('lost@example.com');
       await agent.see('Nobody matches');
       await agent.inspect();
-      await agent.press('Ask Stripe');
+      await agent.press('Ask the provider');
       await agent.see('License issued');
 
       const key = await until(() => shop.keysOf('lost@example.com')[0]);
@@ -348,10 +363,15 @@ const MARKUP = '<img src=x onerror=alert(1)>';
 
       await owner.open('Settings');
       await owner.page.getByLabel('Billing page').fill('https://billing.example.com/');
+      await owner.page.getByLabel('Sender name').fill('Quill Sales');
+      await owner.page.getByLabel('Reply address').fill('help@example.com');
       await owner.press('Save settings');
-      await until(
-        async () => (await shop.api.get('/v1/settings')).billingUrl === 'https://billing.example.com/',
-      );
+      await owner.see('The settings are saved');
+      expect(await shop.api.get('/v1/settings')).toMatchObject({
+        billingUrl: 'https://billing.example.com/',
+        senderName: 'Quill Sales',
+        replyTo: 'help@example.com',
+      });
 
       await owner.open('Staff');
       await owner.press('Invite someone');
@@ -487,13 +507,148 @@ const MARKUP = '<img src=x onerror=alert(1)>';
       expect((await verdict()).code).toBe('valid');
     });
 
+    test('an owner connects Shopify, sells by variant and by SKU, rolls its secret and removes it', async () => {
+      const variants = [
+        shopify.createVariant({ title: 'Chisel' }),
+        shopify.createVariant({ title: 'Boxed', sku: 'BOX 1' }),
+      ];
+      await shop.api.post('/v1/products', { name: 'Chisel' });
+      const { shop: domain, clientId, clientSecret } = shopify.credentials;
+      const owner = await staff('owner');
+      await owner.open('Connections');
+      await owner.press('Connect Shopify');
+      await owner.page.getByLabel('development shop').check();
+      await owner.inspect();
+      await owner.answer({ Shop: domain, 'Client ID': clientId, 'Client secret': clientSecret });
+      const webhookUrl = (await owner.page.getByRole('dialog').locator('pre').first().textContent())!;
+      await owner.press('Done');
+
+      await owner.open('Products');
+      await owner.page
+        .getByRole('region', { name: 'Chisel' })
+        .getByRole('button', { name: 'Add plan' })
+        .click();
+      await owner.page.getByRole('checkbox', { name: /^Shopify: Chisel/ }).check();
+      await owner.page.getByLabel('Shopify SKUs').fill('BOX 1');
+      await owner.see('No past orders');
+      await owner.answer({ Name: 'Pro' });
+      await owner.see('The plan is saved');
+
+      await owner.open('Connections');
+      const panel = owner.page.getByRole('region', { name: `Shopify: ${domain}` });
+      await panel.getByRole('button', { name: 'Roll the secret' }).click();
+      await owner.answer({ 'New client secret': shopify.rotateSecret() });
+      await owner.see('The old secret counts until');
+      for (const variant of variants) {
+        const email = newBuyer();
+        for (const event of shopify.checkout({ variant, email }).events)
+          expect((await shopify.send(webhookUrl, event, { secret: clientSecret })).status).toBe(200);
+        await until(() => shop.keysOf(email).length === 1);
+      }
+
+      await panel.getByRole('button', { name: 'Remove' }).click();
+      await owner.answer();
+      await owner.see('The connection is removed');
+      expect(await shop.api.list('/v1/connections')).toMatchObject([{ provider: 'stripe' }]);
+    }, 120_000);
+
+    test("an owner adds an endpoint, reads its answers, and replays a message from its list and from the buyer's timeline", async () => {
+      const received: { body: string; headers: Record<string, string> }[] = [];
+      let status = 500;
+      const receiver = createServer((incoming, reply) => {
+        void textOf(incoming).then((body) => {
+          if (status === 200) received.push({ body, headers: incoming.headers as Record<string, string> });
+          reply.writeHead(status).end(MARKUP);
+        });
+      });
+      const receiverPort = await freePort();
+      await once(receiver.listen(receiverPort, '127.0.0.1'), 'listening');
+      try {
+        const owner = await staff('owner');
+        await owner.open('Webhooks');
+        await owner.press('Add endpoint');
+        await owner.inspect();
+        await owner.answer({ Address: `http://127.0.0.1:${receiverPort}/crm` });
+        const secret = (await owner.page.getByRole('dialog').locator('pre').textContent())!;
+        await owner.press('Done');
+        await shop.buy(offer);
+        await shop.pass(4 * DAY);
+        await owner.page.reload();
+        await owner.see('1 failed');
+        await owner.page.getByText('and what is sent').click();
+        await owner.see(`It answered 500: ${MARKUP}`);
+        await owner.inspect();
+        expect(await owner.page.content()).not.toContain(secret);
+
+        status = 200;
+        await owner.press('Replay');
+        await owner.page.getByRole('listitem').getByText('Delivered').waitFor();
+        await owner.open('Open buyer');
+        await owner.see('“License issued” was accepted');
+        await owner.press('Replay');
+        await owner.see('was accepted 2 times');
+        await owner.see('replayed an outgoing webhook');
+        const [first, second] = received;
+        expect(second!.headers['webhook-id']).toBe(first!.headers['webhook-id']);
+        const sentAt = new Date(Number(second!.headers['webhook-timestamp']) * 1000);
+        expect(second!.headers['webhook-signature']).toBe(
+          new Webhook(secret).sign(second!.headers['webhook-id']!, sentAt, second!.body),
+        );
+
+        await owner.open('Webhooks');
+        await owner.press('Remove');
+        await owner.answer();
+        await owner.see('No endpoints yet');
+      } finally {
+        receiver.close().closeAllConnections();
+      }
+    }, 120_000);
+
+    test("someone in two accounts switches between them, and a buyer's session is for one seller only", async () => {
+      const { email, key } = await shop.buy(offer);
+      const owner = await staff('owner');
+      expect(await owner.button(/^Switch account/).count()).toBe(0);
+      const [{ email: ownerEmail }] = await shop.api.list('/v1/staff');
+      const inkwell = await shop.api.post('/v1/accounts', { name: 'Inkwell', ownerEmail });
+      const seller = shop.api.as(inkwell.token);
+      const { id: productId } = await seller.post('/v1/products', { name: 'Nib' });
+      const { id: planId } = await seller.post('/v1/plans', { productId, name: 'Solo', prices: [] });
+      const other = await seller.post('/v1/licenses', { planId, email });
+
+      await owner.page.reload();
+      await owner.press(/^Switch account/);
+      await owner.inspect();
+      await owner.page.getByRole('menuitem', { name: 'Inkwell' }).click();
+      await owner.see('Get ready to sell');
+      await owner.open('Licenses');
+      await owner.see('Nib Solo');
+      expect(await owner.page.getByText('Sketchpad').count()).toBe(0);
+
+      const buyer = await visit(`${shop.url}/portal?account=${inkwell.id}`, PHONE);
+      await buyer.page.getByLabel('Email address').fill(email);
+      await buyer.press('Email me a link');
+      await buyer.see('a link is on its way');
+      await shop.settle();
+      const links = shop.inbox.to(email).flatMap(({ text }) => /http\S+sign-in#\S+/.exec(text) ?? []);
+      expect(links).toHaveLength(1);
+      await buyer.page.goto(links[0]!);
+      await buyer.press('Continue');
+      await buyer.see(other.key);
+      expect(await buyer.page.content()).not.toContain(key);
+      const { accountId } = await shop.api.get('/v1/console/session');
+      await buyer.page.goto(`${shop.url}/portal?account=${accountId}`);
+      await buyer.see('Find your licenses');
+      await buyer.page.goto(`${shop.url}/portal?account=${inkwell.id}`);
+      await buyer.see(other.key);
+    });
+
     test('every screen is accessible and fits a phone', async () => {
       const { licenseId } = await shop.buy(offer);
       const owner = await staff('owner');
       const paths = await owner.page
         .locator('nav a')
         .evaluateAll((links) => links.map((link) => link.getAttribute('href')));
-      expect(paths).toHaveLength(9);
+      expect(paths).toHaveLength(11);
       for (const path of [...paths, `/console/buyers/${licenseId}`]) {
         await owner.page.setViewportSize(DESKTOP);
         await owner.page.goto(shop.url + path);

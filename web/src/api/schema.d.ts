@@ -298,7 +298,8 @@ export interface paths {
         };
         /** Say who is calling */
         get: operations["SignInController_staff"];
-        put?: never;
+        /** Switch the console to another account of the same person */
+        put: operations["SignInController_switchAccount"];
         post?: never;
         /** Sign out of the console */
         delete: operations["SignInController_leaveConsole"];
@@ -1137,24 +1138,6 @@ export interface paths {
         patch: operations["SettingsController_change"];
         trace?: never;
     };
-    "/v1/connections/stripe": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Read the Stripe connection, without its secrets */
-        get: operations["ConnectionsController_read"];
-        /** Connect Stripe, after trying the key's permissions */
-        put: operations["ConnectionsController_connect"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/v1/prices": {
         parameters: {
             query?: never;
@@ -1162,7 +1145,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the provider's active prices, with what each buys */
+        /** List the providers' active prices, with what each buys */
         get: operations["PricesController_list"];
         put?: never;
         post?: never;
@@ -1252,6 +1235,144 @@ export interface paths {
         put?: never;
         /** Mail the saved wording, with made-up values */
         post: operations["TemplatesController_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhook-endpoints": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List webhook endpoints */
+        get: operations["WebhookEndpointsController_list"];
+        put?: never;
+        /** Add a webhook endpoint. Its secret is shown only this once */
+        post: operations["WebhookEndpointsController_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhook-endpoints/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove an endpoint, and drop its waiting messages */
+        delete: operations["WebhookEndpointsController_remove"];
+        options?: never;
+        head?: never;
+        /** Change an endpoint's URL or types. Waiting messages go to the new URL */
+        patch: operations["WebhookEndpointsController_change"];
+        trace?: never;
+    };
+    "/v1/webhook-endpoints/{id}/roll-secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give an endpoint a new secret, which is shown only this once */
+        post: operations["WebhookEndpointsController_rollSecret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhook-endpoints/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a test message now, and give the answer */
+        post: operations["WebhookEndpointsController_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhook-endpoints/{id}/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send again all of an endpoint's messages that have run out of retries */
+        post: operations["WebhookEndpointsController_replay"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhook-messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List outgoing webhooks, with their latest attempts */
+        get: operations["WebhookMessagesController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhook-messages/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read an outgoing webhook, with every attempt */
+        get: operations["WebhookMessagesController_read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhook-messages/{id}/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send an outgoing webhook again, with the same webhook-id */
+        post: operations["WebhookMessagesController_replay"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1585,6 +1706,112 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the connections to payment providers, without their secrets */
+        get: operations["ConnectionsController_list"];
+        put?: never;
+        /** Connect a provider account, after trying each read that is needed */
+        post: operations["ConnectionsController_add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/connections/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a connection. Its licenses stay as they are, and follow again if it is added back */
+        delete: operations["ConnectionsController_remove"];
+        options?: never;
+        head?: never;
+        /** Change a key or roll a webhook secret, after trying it. Fields left out stay as they are */
+        patch: operations["ConnectionsController_change"];
+        trace?: never;
+    };
+    "/v1/accounts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List accounts, newest first */
+        get: operations["AccountsController_list"];
+        put?: never;
+        /** Create a seller's account. Its owner's token is shown only this once */
+        post: operations["AccountsController_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read an account */
+        get: operations["AccountsController_read"];
+        put?: never;
+        post?: never;
+        /** Delete an account and all that it has, for good. Its keys stop validating */
+        delete: operations["AccountsController_remove"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{id}/suspend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Lock out its staff and pause its work. Its buyers' keys still validate, and its webhooks are kept */
+        post: operations["AccountsController_suspend"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Lift a suspension. What was paid meanwhile is issued */
+        post: operations["AccountsController_resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/findings": {
         parameters: {
             query?: never;
@@ -1626,7 +1853,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Check the database, the queue, SMTP and Stripe */
+        /** Check the database, the queue, SMTP and each connection */
         get: operations["DoctorController_examine"];
         put?: never;
         post?: never;
@@ -1810,12 +2037,19 @@ export interface components {
             actor: string;
             /** @enum {string} */
             role: "viewer" | "support" | "owner" | "operator";
+            accountId: string;
             seller: string;
+            /** @description Those that a signed-in person can switch to, this one included. */
+            accounts: {
+                id: string;
+                name: string;
+            }[];
             /** @description Send it as X-CSRF-Token with every request that is not a GET. */
             csrfToken: string;
         };
         BuyerSession: {
             email: string;
+            accountId: string;
             seller: string;
             billingUrl: string | null;
             /** @description Send it as X-CSRF-Token with every request that is not a GET. */
@@ -2088,6 +2322,24 @@ export interface components {
             email: components["schemas"]["Email"];
         } | {
             /** @enum {string} */
+            kind: "notification";
+            /** Format: date-time */
+            at: string;
+            /** @description The step in plain words. */
+            summary: string;
+            messageId: string;
+            licenseId: string;
+            /** @enum {string} */
+            type: "license.issued" | "license.changed" | "license.activated" | "license.deactivated";
+            /**
+             * @description The message's, now.
+             * @enum {string}
+             */
+            status: "pending" | "delivered" | "failed" | "skipped";
+            /** @description Attempts in a row that ended alike. Empty on the step that wrote the message. */
+            attempts: components["schemas"]["WebhookAttempt"][];
+        } | {
+            /** @enum {string} */
             kind: "staff";
             /** Format: date-time */
             at: string;
@@ -2110,6 +2362,14 @@ export interface components {
             receivedAt: string;
             /** Format: date-time */
             lastReceivedAt: string;
+        };
+        WebhookAttempt: {
+            /** @description The HTTP status. Null when no answer came. */
+            status: number | null;
+            /** @description The start of the receiver's answer, or why there was none. */
+            answer: string;
+            /** Format: date-time */
+            at: string;
         };
         SearchResults: {
             licenses: components["schemas"]["License"][];
@@ -2231,7 +2491,7 @@ export interface components {
                 webhooksFailed: number;
             }[];
             setup: {
-                stripe: boolean;
+                connection: boolean;
                 plan: boolean;
                 email: boolean;
                 /** @description An app has activated a key. */
@@ -2240,8 +2500,12 @@ export interface components {
         };
         Settings: {
             name: string;
-            /** @description Where new findings are mailed. Null means the MAIL_FROM address. */
+            /** @description Where new findings are mailed. Null means the first owner, or for the default account MAIL_FROM. */
             alertEmail: string | null;
+            /** @description Who its emails say they are from. Null means the account's name, or for the default account MAIL_FROM's. */
+            senderName: string | null;
+            /** @description Where buyers' replies go. Null means the MAIL_FROM address. */
+            replyTo: string | null;
             /**
              * Format: uri
              * @description Where buyers manage their billing, such as Stripe's customer portal link.
@@ -2253,18 +2517,6 @@ export interface components {
             notifyAccessEnded: boolean;
             /** @description How long stored webhooks are kept. Null means for ever. */
             eventRetentionDays: number | null;
-        };
-        StripeConnection: {
-            connection: {
-                id: string;
-                livemode: boolean;
-                /** Format: date-time */
-                startedAt: string;
-            } | null;
-            /** @description Set by the server's STRIPE_SECRET_KEY, and so not changeable here. */
-            fromSettings: boolean;
-            webhookUrl: string;
-            requiredEvents: string[];
         };
         Price: {
             id: string;
@@ -2291,8 +2543,55 @@ export interface components {
             text: string;
             html: string;
         };
+        WebhookEndpoint: {
+            id: string;
+            /** @description Its path can be a secret, so only owners see more than its origin. */
+            url: string;
+            /** @description The types that it is sent. Empty means all. */
+            events: ("license.issued" | "license.changed" | "license.activated" | "license.deactivated")[];
+            /**
+             * Format: date-time
+             * @description Set while the secret before this one also signs.
+             */
+            formerSecretUntil: string | null;
+            /** @description How many of its messages have run out of retries. */
+            failed: number;
+            /** Format: date-time */
+            createdAt: string;
+        };
+        WebhookMessage: {
+            /** @description Its webhook-id, on every attempt. */
+            id: string;
+            endpointId: string;
+            /** @description The host of its endpoint's present URL. */
+            host: string;
+            licenseId: string;
+            /** @enum {string} */
+            type: "license.issued" | "license.changed" | "license.activated" | "license.deactivated";
+            sequence: number;
+            operationKey: string;
+            /**
+             * @description `failed` has run out of retries. `skipped` was waiting when its endpoint was removed.
+             * @enum {string}
+             */
+            status: "pending" | "delivered" | "failed" | "skipped";
+            /** @description The body that is sent. */
+            payload: {
+                [key: string]: unknown;
+            };
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            deliveredAt: string | null;
+            /** Format: date-time */
+            nextAttemptAt: string | null;
+            attemptCount: number;
+            /** @description Oldest first. A list has only the latest 10. */
+            attempts: components["schemas"]["WebhookAttempt"][];
+        };
         Reconciliation: {
             id: string;
+            connectionId: string;
             /** @enum {string} */
             status: "waiting" | "reading" | "syncing" | "finished";
             dryRun: boolean;
@@ -2440,6 +2739,36 @@ export interface components {
             keyFile: string | null;
             retiredKeyFiles: string[];
         };
+        Connection: {
+            id: string;
+            /** @enum {string} */
+            provider: "stripe";
+            name: string | null;
+            /** @description The provider account, as far as it can be shown: a shop's domain, or the end of a key. */
+            label: string;
+            livemode: boolean;
+            /** Format: date-time */
+            startedAt: string;
+            /** @description Set by the server's STRIPE_SECRET_KEY, and so not changeable here. */
+            fromSettings: boolean;
+            webhookUrl: string;
+            requiredEvents: string[];
+            hasWebhookSecret: boolean;
+            /**
+             * Format: date-time
+             * @description Until then, webhooks signed with the secret before are accepted.
+             */
+            formerSecretUntil: string | null;
+        };
+        Account: {
+            id: string;
+            name: string;
+            /** @enum {string} */
+            status: "active" | "suspended" | "deleting";
+            isDefault: boolean;
+            /** Format: date-time */
+            createdAt: string;
+        };
         Finding: {
             /** @description The same for as long as the cause lasts. */
             id: string;
@@ -2465,8 +2794,11 @@ export interface components {
                 id: string;
                 description: string;
             }[];
-            webhookUrl: string;
-            requiredEvents: string[];
+            endpoints: {
+                name: string;
+                url: string;
+                requiredEvents: string[];
+            }[];
         };
     };
     responses: never;
@@ -3009,6 +3341,8 @@ export interface operations {
             content: {
                 "application/json": {
                     sessionId: string;
+                    /** @description The seller's account, unless it is the default one. */
+                    accountId?: string;
                 };
             };
         };
@@ -3037,6 +3371,8 @@ export interface operations {
         parameters: {
             query: {
                 session_id: string;
+                /** @description The seller's account, unless it is the default one. */
+                account?: string;
             };
             header?: never;
             path?: never;
@@ -3107,6 +3443,8 @@ export interface operations {
                     /** @enum {string} */
                     site: "console" | "portal";
                     email: string;
+                    /** @description By default, whichever sellers know the address. */
+                    accountId?: string;
                 };
             };
         };
@@ -3189,6 +3527,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StaffSession"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SignInController_switchAccount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    accountId: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Switch the console to another account of the same person */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        message: string;
+                    };
                 };
             };
             /** @description An RFC 9457 problem. */
@@ -5630,8 +6005,12 @@ export interface operations {
             content: {
                 "application/json": {
                     name?: string;
-                    /** @description Where new findings are mailed. Null means the MAIL_FROM address. */
+                    /** @description Where new findings are mailed. Null means the first owner, or for the default account MAIL_FROM. */
                     alertEmail?: string | null;
+                    /** @description Who its emails say they are from. Null means the account's name, or for the default account MAIL_FROM's. */
+                    senderName?: string | null;
+                    /** @description Where buyers' replies go. Null means the MAIL_FROM address. */
+                    replyTo?: string | null;
                     /**
                      * Format: uri
                      * @description Where buyers manage their billing, such as Stripe's customer portal link.
@@ -5667,71 +6046,6 @@ export interface operations {
             };
         };
     };
-    ConnectionsController_read: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Read the Stripe connection, without its secrets */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["StripeConnection"];
-                };
-            };
-            /** @description An RFC 9457 problem. */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    ConnectionsController_connect: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": {
-                    secretKey: string;
-                    webhookSecret: string;
-                };
-            };
-        };
-        responses: {
-            /** @description Connect Stripe, after trying the key's permissions */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["StripeConnection"];
-                };
-            };
-            /** @description An RFC 9457 problem. */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     PricesController_list: {
         parameters: {
             query?: never;
@@ -5741,7 +6055,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description List the provider's active prices, with what each buys */
+            /** @description List the providers' active prices, with what each buys */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5978,6 +6292,399 @@ export interface operations {
             };
         };
     };
+    WebhookEndpointsController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The nextCursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List webhook endpoints */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["WebhookEndpoint"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WebhookEndpointsController_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** Format: uri */
+                    url: string;
+                    /**
+                     * @description The types that it is sent. Empty means all.
+                     * @default []
+                     */
+                    events?: ("license.issued" | "license.changed" | "license.activated" | "license.deactivated")[];
+                };
+            };
+        };
+        responses: {
+            /** @description Add a webhook endpoint. Its secret is shown only this once */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        id: string;
+                        /** @description Its path can be a secret, so only owners see more than its origin. */
+                        url: string;
+                        /** @description The types that it is sent. Empty means all. */
+                        events: ("license.issued" | "license.changed" | "license.activated" | "license.deactivated")[];
+                        /**
+                         * Format: date-time
+                         * @description Set while the secret before this one also signs.
+                         */
+                        formerSecretUntil: string | null;
+                        /** @description How many of its messages have run out of retries. */
+                        failed: number;
+                        /** Format: date-time */
+                        createdAt: string;
+                        secret: string;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WebhookEndpointsController_remove: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Remove an endpoint, and drop its waiting messages */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookEndpoint"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WebhookEndpointsController_change: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** Format: uri */
+                    url?: string;
+                    /** @description The types that it is sent. Empty means all. */
+                    events?: ("license.issued" | "license.changed" | "license.activated" | "license.deactivated")[];
+                };
+            };
+        };
+        responses: {
+            /** @description Change an endpoint's URL or types. Waiting messages go to the new URL */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookEndpoint"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WebhookEndpointsController_rollSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description For how long the old secret signs as well.
+                     * @default 24
+                     */
+                    overlapHours?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Give an endpoint a new secret, which is shown only this once */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        id: string;
+                        /** @description Its path can be a secret, so only owners see more than its origin. */
+                        url: string;
+                        /** @description The types that it is sent. Empty means all. */
+                        events: ("license.issued" | "license.changed" | "license.activated" | "license.deactivated")[];
+                        /**
+                         * Format: date-time
+                         * @description Set while the secret before this one also signs.
+                         */
+                        formerSecretUntil: string | null;
+                        /** @description How many of its messages have run out of retries. */
+                        failed: number;
+                        /** Format: date-time */
+                        createdAt: string;
+                        secret: string;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WebhookEndpointsController_test: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Send a test message now, and give the answer */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description The HTTP status. Null when no answer came. */
+                        status: number | null;
+                        /** @description The start of the receiver's answer, or why there was none. */
+                        answer: string;
+                        delivered: boolean;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WebhookEndpointsController_replay: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Send again all of an endpoint's messages that have run out of retries */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        id: string;
+                        replayed: number;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WebhookMessagesController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The nextCursor of the page before. */
+                cursor?: string;
+                endpointId?: string;
+                licenseId?: string;
+                status?: "pending" | "delivered" | "failed" | "skipped";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List outgoing webhooks, with their latest attempts */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["WebhookMessage"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WebhookMessagesController_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read an outgoing webhook, with every attempt */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookMessage"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WebhookMessagesController_replay: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Send an outgoing webhook again, with the same webhook-id */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookMessage"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     ReconciliationsController_list: {
         parameters: {
             query?: {
@@ -6029,6 +6736,8 @@ export interface operations {
                      * @default false
                      */
                     dryRun?: boolean;
+                    /** @description By default, every connection gets a run. */
+                    connectionId?: string;
                 };
             };
         };
@@ -6039,7 +6748,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Reconciliation"];
+                    "application/json": {
+                        id: string;
+                        connectionId: string;
+                        /** @enum {string} */
+                        status: "waiting" | "reading" | "syncing" | "finished";
+                        dryRun: boolean;
+                        trigger: string;
+                        /** Format: date-time */
+                        since: string | null;
+                        /** @description How many objects of each list were compared. */
+                        checked: {
+                            [key: string]: number;
+                        };
+                        /** @description Requests to the provider for the pages read, not counting the syncs. */
+                        requests: number;
+                        /** @description Orders that were out of date or unsettled. */
+                        differences: number;
+                        /** @description Licenses that were issued or changed by the syncs of those orders. */
+                        changed: number;
+                        /** @description Why the last read, or one of the syncs, failed. It is retried. */
+                        error: string | null;
+                        /** Format: date-time */
+                        startedAt: string | null;
+                        /**
+                         * Format: date-time
+                         * @description When the last list was read.
+                         */
+                        finishedAt: string | null;
+                        /** @description The ids of the other connections' runs. */
+                        alsoStarted: string[];
+                    };
                 };
             };
             /** @description An RFC 9457 problem. */
@@ -6816,12 +7555,368 @@ export interface operations {
             };
         };
     };
+    ConnectionsController_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the connections to payment providers, without their secrets */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Connection"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ConnectionsController_add: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @enum {string} */
+                    provider: "stripe";
+                    /** @description Tells it from others of the same provider. */
+                    name?: string;
+                    /** @description Stripe: a secret or restricted key. */
+                    secretKey?: string;
+                    webhookSecret?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Connect a provider account, after trying each read that is needed */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ConnectionsController_remove: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Remove a connection. Its licenses stay as they are, and follow again if it is added back */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ConnectionsController_change: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Tells it from others of the same provider. */
+                    name?: string;
+                    /**
+                     * @description How long the old signing secret still counts. 0 ends it now, as after a leak.
+                     * @default 24
+                     */
+                    overlapHours?: number;
+                    /** @description Stripe: a secret or restricted key. */
+                    secretKey?: string;
+                    webhookSecret?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Change a key or roll a webhook secret, after trying it. Fields left out stay as they are */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    AccountsController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The nextCursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List accounts, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Account"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    AccountsController_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                    /** @description Becomes its owner, who can then ask for a sign-in link, and its reply address. */
+                    ownerEmail?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Create a seller's account. Its owner's token is shown only this once */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        id: string;
+                        name: string;
+                        /** @enum {string} */
+                        status: "active" | "suspended" | "deleting";
+                        isDefault: boolean;
+                        /** Format: date-time */
+                        createdAt: string;
+                        token: string;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    AccountsController_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read an account */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    AccountsController_remove: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Delete an account and all that it has, for good. Its keys stop validating */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    AccountsController_suspend: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Lock out its staff and pause its work. Its buyers' keys still validate, and its webhooks are kept */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    AccountsController_resume: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Lift a suspension. What was paid meanwhile is issued */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description An RFC 9457 problem. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     FindingsController_list: {
         parameters: {
             query?: {
                 limit?: number;
                 cursor?: string;
-                kind?: "mail_not_configured" | "wrong_mode" | "webhook_failures" | "reconciliation_overdue" | "duplicate_license" | "license_without_payment" | "unmapped_price" | "unmatched_renewal" | "paid_order_without_license" | "subscription_not_found" | "key_not_sent" | "stuck_work";
+                kind?: "mail_not_configured" | "wrong_mode" | "webhook_failures" | "reconciliation_overdue" | "duplicate_license" | "license_without_payment" | "unmapped_price" | "unmatched_renewal" | "paid_order_without_license" | "subscription_not_found" | "key_not_sent" | "webhook_not_delivered" | "stuck_work";
                 /** @description Spares a large shop a sweep. A broken invariant on an old row then shows only after the next scheduled check. */
                 quick?: string;
             };
@@ -6896,7 +7991,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Check the database, the queue, SMTP and Stripe */
+            /** @description Check the database, the queue, SMTP and each connection */
             200: {
                 headers: {
                     [name: string]: unknown;

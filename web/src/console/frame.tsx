@@ -9,14 +9,17 @@ import {
   IconKey,
   IconMail,
   IconPackage,
+  IconPlug,
   IconSettings,
   IconUsers,
+  IconWebhook,
 } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
 import { Screen } from '../parts/layout';
 import logo from '../parts/logo.svg';
 import { SignOut } from '../parts/sign-in';
+import { AccountSwitcher } from './account/account-switcher';
 import { AuditLog } from './account/audit-log';
 import { Emails } from './account/emails';
 import { Settings } from './account/settings';
@@ -24,17 +27,21 @@ import { Staff } from './account/staff';
 import { Tokens } from './account/tokens';
 import { BuyerPage } from './buyer/buyer-page';
 import { Products } from './catalog/products';
+import { Connections } from './connections/connections';
 import { Home } from './home/home';
 import { Licenses } from './licenses/licenses';
 import { Moving } from './moving/moving';
 import { type Role, useMay, useStaff } from './roles';
 import { SearchBox, SearchResults } from './search';
+import { Webhooks } from './webhooks/webhooks';
 
 const SCREENS: [path: string, label: string, Icon, Role, () => ReactNode][] = [
   ['/', 'Home', IconHome, 'viewer', Home],
   ['/licenses', 'Licenses', IconKey, 'viewer', Licenses],
   ['/products', 'Products', IconPackage, 'viewer', Products],
+  ['/connections', 'Connections', IconPlug, 'owner', Connections],
   ['/emails', 'Emails', IconMail, 'owner', Emails],
+  ['/webhooks', 'Webhooks', IconWebhook, 'support', Webhooks],
   ['/moving', 'Import and export', IconArrowsExchange, 'owner', Moving],
   ['/staff', 'Staff', IconUsers, 'owner', Staff],
   ['/tokens', 'API tokens', IconCode, 'owner', Tokens],
@@ -85,6 +92,7 @@ export function Frame(): ReactNode {
       </AppShell.Header>
       {/* A closed menu is only moved off the screen, where the keyboard would still reach it. */}
       <AppShell.Navbar p="sm" inert={!wide && !menuOpen} style={{ overflowY: 'auto' }}>
+        <AccountSwitcher />
         <Stack gap={2} flex={1}>
           {screens.map(([path, label, Picture]) => (
             <NavLink

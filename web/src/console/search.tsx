@@ -46,7 +46,7 @@ export function SearchBox(): ReactNode {
         autoComplete="off"
         aria-label="Find a buyer"
         aria-keyshortcuts="/"
-        placeholder="Email, name, key, receipt or Stripe id"
+        placeholder="Email, name, key, receipt or order id"
         leftSection={<IconSearch size={16} aria-hidden />}
       />
       <Button type="submit" variant="default">
@@ -62,14 +62,14 @@ export function SearchResults(): ReactNode {
 }
 
 function Matches({ query }: { query: string }): ReactNode {
-  const [fromStripe, setFromStripe] = useState<Schemas['BuyerMatch'][]>();
+  const [fromProvider, setFromProvider] = useState<Schemas['BuyerMatch'][]>();
   const may = useMay();
   const search = useQuery({
     queryKey: ['search', query],
     gcTime: 0,
     queryFn: async () => (await answerOf(api.POST('/v1/buyers/search', { body: { query } }))).data,
   });
-  const matches = (fromStripe?.length ? fromStripe : search.data) ?? [];
+  const matches = (fromProvider?.length ? fromProvider : search.data) ?? [];
   if (matches.length === 1) return <Redirect to={`/buyers/${matches[0]?.id}`} replace />;
   return (
     <Screen title="Search" about={`For “${query}”`}>
@@ -95,20 +95,22 @@ function Matches({ query }: { query: string }): ReactNode {
           ) : (
             <Panel
               title="Nobody matches"
-              about="If they did pay, word of it may never have reached us. Stripe can look for a whole email address or an id."
+              about="If they did pay, word of it may never have reached us. The payment provider can look for a whole email address or an id."
             >
               {may('support') && (
                 <Form
-                  submit="Ask Stripe"
+                  submit="Ask the provider"
                   run={async () =>
-                    setFromStripe((await answerOf(api.POST('/v1/buyers/look-up', { body: { query } }))).data)
+                    setFromProvider(
+                      (await answerOf(api.POST('/v1/buyers/look-up', { body: { query } }))).data,
+                    )
                   }
                 />
               )}
-              {fromStripe && (
+              {fromProvider && (
                 <Notice tone="warning">
-                  Stripe has no such payment either. Ask the buyer for their receipt, or for another address
-                  that they may have used.
+                  The provider has no such payment either. Ask the buyer for their receipt, or for another
+                  address that they may have used.
                 </Notice>
               )}
             </Panel>

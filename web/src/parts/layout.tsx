@@ -67,10 +67,12 @@ export function Panel({ title, children, ...rest }: Headed): ReactNode {
 export function Row({
   title,
   about,
+  below,
   children,
 }: {
   title: ReactNode;
   about?: ReactNode;
+  below?: ReactNode;
   children?: ReactNode;
 }): ReactNode {
   return (
@@ -80,6 +82,7 @@ export function Row({
           {title}
         </Text>
       </Heading>
+      {below}
     </li>
   );
 }

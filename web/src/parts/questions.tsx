@@ -2,13 +2,20 @@ import { Button, type ButtonProps, Modal, Stack, Text } from '@mantine/core';
 import { createContext, isValidElement, type ReactNode, use, useState } from 'react';
 import { Form, type FormProps } from './actions';
 
-/** A dialog that asks before acting. If `run` gives an element, such as a new secret, the dialog goes on to show it. */
+/**
+ * A dialog that asks before acting. If `run` gives an element, such as a new secret, the dialog goes on to show it.
+ * If it gives a `NextQuestion`, the dialog goes on to ask that.
+ */
 export interface Question extends Pick<FormProps, 'run' | 'done' | 'danger'> {
   title: string;
   about?: string;
   fields?: ReactNode;
   submit?: string;
   wide?: boolean;
+}
+
+export class NextQuestion {
+  constructor(readonly question: Question) {}
 }
 
 const Ask = createContext<(question: Question) => void>(() => undefined);
@@ -32,13 +39,14 @@ export function Questions({ children }: { children: ReactNode }): ReactNode {
         transitionProps={{ duration: 0 }}
         styles={{ title: { fontWeight: 650 } }}
       >
-        {question && <Dialog question={question} close={close} />}
+        {question && <Dialog key={question.title} question={question} close={close} />}
       </Modal>
     </Ask>
   );
 }
 
 function Dialog({ question, close }: { question: Question; close: () => void }): ReactNode {
+  const ask = useAsk();
   const [outcome, setOutcome] = useState<ReactNode>(null);
   const { title, about, fields, submit = title, run, done, danger } = question;
   if (outcome)
@@ -62,7 +70,8 @@ function Dialog({ question, close }: { question: Question; close: () => void }):
       }
       run={async (entries) => {
         const answer = await run(entries);
-        if (isValidElement(answer)) setOutcome(answer);
+        if (answer instanceof NextQuestion) ask(answer.question);
+        else if (isValidElement(answer)) setOutcome(answer);
         else close();
       }}
     >

@@ -1,7 +1,7 @@
 import { Anchor, Container, Paper, TextInput } from '@mantine/core';
 import { useHash } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { answerOf, api, isSignedOut, rememberCsrfToken } from '../api/client';
 import { SESSION } from '../api/queries';
@@ -20,8 +20,13 @@ const WORDS: Record<Site, { title: string; about: string }> = {
   },
 };
 
+/** The seller that a portal's address names. The console has one address for all. */
+function namedAccount(site: Site): string | undefined {
+  return (site === 'portal' && new URLSearchParams(location.search).get('account')) || undefined;
+}
+
 /** Shows its children to someone who is signed in, and the way in to anyone else. */
-export function SignedIn<Session extends { csrfToken: string }>({
+export function SignedIn<Session extends { csrfToken: string; accountId: string }>({
   site,
   read,
   children,
@@ -32,12 +37,18 @@ export function SignedIn<Session extends { csrfToken: string }>({
 }): ReactNode {
   const [path] = useLocation();
   const holdsLink = path === '/sign-in';
+  const shownAccount = useRef(namedAccount(site));
   const session = useQuery({
     queryKey: SESSION,
     enabled: !holdsLink,
     queryFn: async () => {
       try {
         const found = await read();
+        if (found.accountId !== (shownAccount.current ??= found.accountId)) {
+          // Another tab has switched. What is on this page, a half-filled form included, is not the new account's.
+          if (!namedAccount(site)) location.replace(document.baseURI);
+          return null;
+        }
         rememberCsrfToken(found.csrfToken);
         return found;
       } catch (error) {
@@ -69,10 +80,8 @@ function RequestLink({ site }: { site: Site }): ReactNode {
         submit="Email me a link"
         run={async (entries) => {
           setAnswer('');
-          setAnswer(
-            (await answerOf(api.POST('/v1/sign-in-links', { body: { site, email: entries.text('email') } })))
-              .message,
-          );
+          const body = { site, email: entries.text('email'), accountId: namedAccount(site) };
+          setAnswer((await answerOf(api.POST('/v1/sign-in-links', { body }))).message);
         }}
       >
         <TextInput
@@ -117,7 +126,7 @@ export function SignOut({ site }: { site: Site }): ReactNode {
     <ActionButton
       run={async () => {
         await answerOf(api.DELETE(`/v1/${site}/session`));
-        location.replace(document.baseURI);
+        location.replace(document.baseURI + (namedAccount(site) ? location.search : ''));
       }}
     >
       Sign out

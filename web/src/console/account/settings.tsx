@@ -6,11 +6,13 @@ import { ActionButton, type Entries, Form } from '../../parts/actions';
 import { Copyable } from '../../parts/copyable';
 import { Panel, Row, Screen, Tag } from '../../parts/layout';
 import { Loaded } from '../../parts/loaded';
-import { StripePanel } from './stripe';
+import { useStaff } from '../roles';
 
 function save(entries: Entries): Promise<unknown> {
   const body = {
     name: entries.text('name'),
+    senderName: entries.text('senderName') || null,
+    replyTo: entries.text('replyTo') || null,
     alertEmail: entries.text('alertEmail') || null,
     billingUrl: entries.text('billingUrl') || null,
     eventRetentionDays: entries.number('eventRetentionDays'),
@@ -21,6 +23,7 @@ function save(entries: Entries): Promise<unknown> {
 }
 
 export function Settings(): ReactNode {
+  const { accountId, accounts } = useStaff();
   const settings = useQuery({
     queryKey: ['settings'],
     gcTime: 0,
@@ -44,15 +47,30 @@ export function Settings(): ReactNode {
                   name="billingUrl"
                   type="url"
                   label="Billing page"
-                  description="Such as the link to Stripe’s customer portal."
+                  description="Where buyers see their invoices and change their card."
                   defaultValue={saved.billingUrl ?? ''}
+                />
+                <TextInput
+                  name="senderName"
+                  label="Sender name"
+                  description="Who your emails say they are from."
+                  placeholder="The default"
+                  defaultValue={saved.senderName ?? ''}
+                />
+                <TextInput
+                  name="replyTo"
+                  type="email"
+                  label="Reply address"
+                  description="Where buyers’ replies go."
+                  placeholder="The address that sends the keys"
+                  defaultValue={saved.replyTo ?? ''}
                 />
                 <TextInput
                   name="alertEmail"
                   type="email"
                   label="Send alerts to"
                   description="Gets an email when something needs attention."
-                  placeholder="The address that sends the keys"
+                  placeholder="The default"
                   defaultValue={saved.alertEmail ?? ''}
                 />
                 <TextInput
@@ -79,12 +97,14 @@ export function Settings(): ReactNode {
           )}
         </Loaded>
       </Panel>
-      <StripePanel />
       <Panel
         title="Buyer portal"
         about="Link to it from your site. Buyers find their keys and free their seats there."
       >
-        <Copyable text={`${SERVER_URL}/portal`} what="link" />
+        <Copyable
+          text={`${SERVER_URL}/portal${accounts.length > 1 ? `?account=${accountId}` : ''}`}
+          what="link"
+        />
       </Panel>
       <Health />
     </Screen>
@@ -96,7 +116,7 @@ function Health(): ReactNode {
   return (
     <Panel
       title="Health"
-      about="Tries the database, the mail server and Stripe."
+      about="Tries the database, the mail server and each connection."
       actions={
         <ActionButton run={async () => setReport(await answerOf(api.GET('/v1/doctor')))}>
           Run the checks

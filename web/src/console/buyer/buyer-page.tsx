@@ -45,7 +45,7 @@ export function BuyerPage({ id }: { id: string }): ReactNode {
                   ))}
                   <Panel title="Orders">
                     {buyer.orders.length === 0 ? (
-                      <Empty>They have no order in Stripe that we know of.</Empty>
+                      <Empty>They have no order that we know of.</Empty>
                     ) : (
                       <ul className="rows">
                         {buyer.orders.map((order) => (

@@ -76,7 +76,7 @@ function Consequences({ of: { addresses, erased, licenseIds, keptLicenseIds } }:
           `${counted(licenseIds.length, 'license')} will go on as before, with no owner. `}
         {keptLicenseIds.length > 0 &&
           `${counted(keptLicenseIds.length, 'license')} that passed to another address will keep that owner. `}
-        No sync or import brings the data back. Stripe and your backups keep their own copies.
+        No sync or import brings the data back. The payment provider and your backups keep their own copies.
       </Text>
       <Checkbox required label="I understand that this cannot be undone" />
     </>

@@ -92,7 +92,7 @@ export function licenseQuestions(license: License): Record<Deed, StaffQuestion> 
       role: roleToAdjust(license),
       title: 'Extend',
       done: 'The license is extended.',
-      about: 'Keeps the license working for longer. Nothing changes in Stripe.',
+      about: 'Keeps the license working for longer. Their billing does not change.',
       fields: withReason(
         <TextInput name="days" type="number" label="Days" min={1} defaultValue={14} required />,
       ),

@@ -40,7 +40,7 @@ export function SyncButton({ orderId, ...look }: ButtonProps & { orderId: string
   return (
     <ActionButton
       {...look}
-      done="Asked Stripe for the latest on this order."
+      done="Asked the payment provider for the latest on this order."
       run={() => answerOf(api.POST('/v1/orders/{id}/sync', byId(orderId)))}
     >
       Sync now

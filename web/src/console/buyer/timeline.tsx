@@ -6,10 +6,13 @@ import { STATUSES } from '../../parts/license';
 import { facts, moment } from '../../parts/wording';
 import { useMay } from '../roles';
 import { deed } from '../staff-deeds';
+import { answerIn, TYPES } from '../webhooks/message-words';
+import { ReplayMessageButton } from '../webhooks/messages';
 import { ReplayButton } from './remedies';
 import { webhookBursts } from './webhook-bursts';
 
 type Step = Schemas['TraceStep'];
+type Notification = Extract<Step, { kind: 'notification' }>;
 
 const EMAILS: Record<string, string> = {
   key: 'The key',
@@ -24,8 +27,21 @@ const OUTCOMES: Record<Schemas['Email']['status'], [string, Tone]> = {
   skipped: ['was no longer needed', 'plain'],
 };
 
+function notified({ type, status, attempts }: Notification, isLatest: boolean): [string, Tone] | null {
+  const subject = `The outgoing webhook “${TYPES[type]}”`;
+  const [attempt] = attempts;
+  const dropped = isLatest && status === 'skipped';
+  if (dropped) return [`${subject} was dropped, as its endpoint was removed.`, 'plain'];
+  if (!attempt) return isLatest ? [`${subject} is waiting to go out.`, 'warning'] : null;
+  const times = attempts.length > 1 ? ` ${attempts.length} times` : '';
+  if (attempt.status !== null && attempt.status >= 200 && attempt.status < 300)
+    return [`${subject} was accepted${times}.`, 'good'];
+  const end = isLatest && status === 'failed' ? ', and has run out of retries' : '';
+  return [`${subject} failed${times}${end}. ${answerIn(attempt)}`, 'bad'];
+}
+
 /** Null for a step that only an engineer would want. */
-function plainly(step: Step, bursts: Map<Step, string>): [string, Tone] | null {
+function plainly(step: Step, bursts: Map<Step, string>, latest: Map<string, Step>): [string, Tone] | null {
   switch (step.kind) {
     case 'payment':
       return [step.summary, 'good'];
@@ -34,7 +50,7 @@ function plainly(step: Step, bursts: Map<Step, string>): [string, Tone] | null {
       return news ? [news, 'plain'] : null;
     }
     case 'reconciliation':
-      return ['A check against Stripe found news that no webhook had brought.', 'plain'];
+      return ['A check with the payment provider found news that no webhook had brought.', 'plain'];
     case 'license': {
       const { from, to, cause, detail, trigger } = step.entry;
       if (!to || to === from) return [detail, 'plain'];
@@ -51,10 +67,14 @@ function plainly(step: Step, bursts: Map<Step, string>): [string, Tone] | null {
         tone,
       ];
     }
+    case 'notification':
+      return notified(step, latest.get(step.messageId) === step);
     case 'staff':
       return [deed(step), 'plain'];
     case 'sync':
-      return step.outcome === 'failed' ? ['The order could not be fetched from Stripe.', 'bad'] : null;
+      return step.outcome === 'failed'
+        ? ['The order could not be fetched from the payment provider.', 'bad']
+        : null;
     case 'operation':
       return null;
   }
@@ -64,6 +84,10 @@ export function Timeline({ buyer: { steps, licenses } }: { buyer: Schemas['Buyer
   const [technical, setTechnical] = useState(false);
   const may = useMay();
   const bursts = webhookBursts(steps);
+  // Each outgoing webhook's last step, which says how it stands and has its button.
+  const latest = new Map(
+    steps.flatMap((step) => (step.kind === 'notification' ? [[step.messageId, step] as const] : [])),
+  );
   const productOf = (step: Step): string | undefined =>
     step.kind === 'license' && licenses.length > 1
       ? licenses.find(({ id }) => id === step.entry.licenseId)?.product
@@ -88,7 +112,7 @@ export function Timeline({ buyer: { steps, licenses } }: { buyer: Schemas['Buyer
         <ol className="timeline" reversed>
           {steps
             .map((step, place) => {
-              const plain = plainly(step, bursts);
+              const plain = plainly(step, bursts, latest);
               return (
                 (plain || technical) && (
                   <li key={place} className={plain?.[1] ?? 'plain'}>
@@ -99,6 +123,10 @@ export function Timeline({ buyer: { steps, licenses } }: { buyer: Schemas['Buyer
                     {technical && step.kind === 'webhook' && may('support') && (
                       <ReplayButton eventId={step.event.id} mt={4} />
                     )}
+                    {step.kind === 'notification' &&
+                      latest.get(step.messageId) === step &&
+                      step.status !== 'skipped' &&
+                      may('support') && <ReplayMessageButton messageId={step.messageId} mt={4} />}
                   </li>
                 )
               );

@@ -10,12 +10,15 @@ const NEWS: [RegExp, string][] = [
   [/failed/, 'a failed payment'],
   [/refund/, 'a refund'],
   [/dispute/, 'a dispute'],
+  [/^orders\/cancelled/, 'a cancellation'],
+  [/^orders\/paid/, 'the payment'],
+  [/^orders\/edited/, 'an edit to the order'],
   [/^checkout/, 'the checkout'],
   [/subscription/, 'a change to the subscription'],
   [/^invoice/, 'an invoice'],
 ];
 
-/** Stripe sends several webhooks about one happening. This gives each such burst one sentence, at its first step. */
+/** A provider sends several webhooks about one happening. This gives each such burst one sentence, at its first step. */
 export function webhookBursts(steps: Step[]): Map<Step, string> {
   const bursts: { first: Step; events: Schemas['Event'][] }[] = [];
   for (const step of steps) {
@@ -35,5 +38,5 @@ function sentenceFor(events: Schemas['Event'][]): string {
     events.length === 1
       ? `webhook received ${repeats > 0 ? `${arrivals} times` : 'once'}`
       : `${events.length} webhooks received${repeats > 0 ? `, and ${counted(repeats, 'repeat')}` : ''}`;
-  return `Stripe told us of ${news} (${received}).`;
+  return `The payment provider told us of ${news} (${received}).`;
 }

@@ -59,7 +59,7 @@ export function Products(): ReactNode {
   return (
     <Screen
       title="Products"
-      about="A product is one app. Its plans say what each Stripe price buys."
+      about="A product is one app. Its plans say what each price buys."
       actions={
         <>
           <Switch
@@ -174,7 +174,7 @@ function summaryOf({
 
 function PricesWithoutPlan(): ReactNode {
   return (
-    <Panel title="Stripe prices on no plan" about="Someone who pays one of these gets no license.">
+    <Panel title="Prices on no plan" about="Someone who pays one of these gets no license.">
       <Loaded query={usePrices()}>
         {(prices) => {
           const loose = prices.filter(({ planIds }) => planIds.length === 0);

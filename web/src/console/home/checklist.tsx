@@ -3,11 +3,11 @@ import type { Schemas } from '../../api/client';
 import { Panel, Row, Tag } from '../../parts/layout';
 import { AskButton } from '../../parts/questions';
 import { testEmailQuestion } from '../account/emails';
-import { CONNECT_STRIPE } from '../account/stripe';
 import { AppSnippet } from '../catalog/app-snippet';
 import { useCatalog } from '../catalog/catalog';
 import { planQuestion } from '../catalog/plan-form';
 import { productQuestion } from '../catalog/products';
+import { ConnectButtons } from '../connections/connections';
 import { useStaff } from '../roles';
 
 export function Checklist({ setup }: { setup: Schemas['Overview']['setup'] }): ReactNode {
@@ -24,16 +24,16 @@ export function Checklist({ setup }: { setup: Schemas['Overview']['setup'] }): R
     <Panel title="Get ready to sell" about={`${Object.values(setup).filter(Boolean).length} of 4 steps done`}>
       <ol className="rows">
         {step(
-          setup.stripe,
-          '1. Connect Stripe',
+          setup.connection,
+          '1. Connect Stripe or Shopify',
           'So that Keyonce hears of payments, and can check them.',
-          <AskButton variant="filled" question={CONNECT_STRIPE} />,
+          <ConnectButtons />,
         )}
         {step(
           setup.plan,
           '2. Pick your prices',
-          'Name your app, then say which Stripe prices buy it.',
-          setup.stripe && catalog && (
+          'Name your app, then say which prices or variants buy it.',
+          setup.connection && catalog && (
             <AskButton
               variant="filled"
               question={product ? planQuestion(product.id, plan) : productQuestion()}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { answerOf, api } from '../../api/client';
 import { Screen } from '../../parts/layout';
 import { Loaded } from '../../parts/loaded';
+import { MissingSecrets } from '../connections/connections';
 import { useMay } from '../roles';
 import { Chart } from './chart';
 import { Checklist } from './checklist';
@@ -21,6 +22,7 @@ export function Home(): ReactNode {
   return (
     <Screen title="Home" about="To help a buyer, search above for anything that they can tell you.">
       {setup && may('owner') && !Object.values(setup).every(Boolean) && <Checklist setup={setup} />}
+      {may('owner') && <MissingSecrets />}
       <Findings />
       <Loaded query={overview}>
         {({ days }) => (
@@ -33,7 +35,7 @@ export function Home(): ReactNode {
               bad={['emailsNotSent', 'not sent']}
             />
             <Chart
-              title="Webhooks from Stripe"
+              title="Payment webhooks"
               days={days}
               good={['webhooksAccepted', 'accepted']}
               bad={['webhooksFailed', 'failed']}
@@ -41,7 +43,7 @@ export function Home(): ReactNode {
           </SimpleGrid>
         )}
       </Loaded>
-      {setup?.stripe && <Reconciliation />}
+      {setup?.connection && <Reconciliation />}
     </Screen>
   );
 }

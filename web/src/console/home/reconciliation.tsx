@@ -1,6 +1,6 @@
-import { Text } from '@mantine/core';
+import { Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { answerOf, api, byId, type Schemas } from '../../api/client';
 import { pace, usePages } from '../../api/queries';
 import { ActionButton } from '../../parts/actions';
@@ -8,20 +8,30 @@ import { Empty, Notice, Panel, Row } from '../../parts/layout';
 import { List, Loaded } from '../../parts/loaded';
 import { counted, moment } from '../../parts/wording';
 import { BuyerLink } from '../buyer-link';
+import { titleOf, useConnections } from '../connections/providers';
 import { useMay } from '../roles';
 
 export function Reconciliation(): ReactNode {
   const may = useMay();
   const latest = useQuery({
     queryKey: ['reconciliation'],
-    queryFn: async () =>
-      (await answerOf(api.GET('/v1/reconciliations', { params: { query: { limit: 1 } } }))).data[0] ?? null,
-    refetchInterval: ({ state: { data: run } }) => pace(!!run && !run.finishedAt && !run.error),
+    queryFn: async () => {
+      const { data } = await answerOf(api.GET('/v1/reconciliations', { params: { query: { limit: 20 } } }));
+      return data.filter((run) => run === data.find(({ connectionId }) => connectionId === run.connectionId));
+    },
+    refetchInterval: ({ state }) => pace(state.data?.some((run) => !run.finishedAt && !run.error)),
+  });
+  // Only an owner can read their names, and so tell which have been removed.
+  const connections = useConnections(may('owner')).data;
+  const runs = (latest.data ?? []).flatMap((run) => {
+    const connection = connections?.find(({ id }) => id === run.connectionId);
+    if (connection) return { run, title: titleOf(connection) };
+    return connections ? [] : { run, title: `Connection ${run.connectionId}` };
   });
   return (
     <Panel
       title="Reconciliation"
-      about="Each night Keyonce compares its orders with Stripe’s, and catches up on any that it missed."
+      about="Each night Keyonce compares its orders with the payment provider’s, and catches up on any that it missed."
       actions={
         may('support') && (
           <ActionButton
@@ -34,14 +44,25 @@ export function Reconciliation(): ReactNode {
       }
     >
       <Loaded query={latest}>
-        {(run) => (run ? <Run run={run} /> : <Empty>It has not run yet.</Empty>)}
+        {() =>
+          runs.length === 0 ? (
+            <Empty>It has not run yet.</Empty>
+          ) : (
+            runs.map(({ run, title }) => (
+              <Fragment key={run.id}>
+                {(connections ?? runs).length > 1 && <Title order={3}>{title}</Title>}
+                <Run run={run} />
+              </Fragment>
+            ))
+          )
+        }
       </Loaded>
     </Panel>
   );
 }
 
 function Run({ run: { id, error, finishedAt, differences } }: { run: Schemas['Reconciliation'] }): ReactNode {
-  if (!finishedAt) return <Notice tone={error ? 'bad' : 'plain'}>{error ?? 'Checking with Stripe…'}</Notice>;
+  if (!finishedAt) return <Notice tone={error ? 'bad' : 'plain'}>{error ?? 'Checking…'}</Notice>;
   return (
     <>
       <Text size="sm" role="status">

@@ -21,7 +21,7 @@ export function Backfill(): ReactNode {
   });
   return (
     <Panel
-      title="Backfill past Stripe orders"
+      title="Backfill past orders"
       about="Gives new keys for orders that were paid before Keyonce was connected. Import old keys first: their buyers are then left out."
     >
       <Form

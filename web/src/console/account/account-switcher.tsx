@@ -1,0 +1,45 @@
+import { Button, Menu } from '@mantine/core';
+import { IconCheck, IconSelector } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { answerOf, api } from '../../api/client';
+import { announce } from '../../parts/actions';
+import { useStaff } from '../roles';
+
+async function switchTo(accountId: string): Promise<void> {
+  await answerOf(api.PUT('/v1/console/session', { body: { accountId } }));
+  // A fresh page, so that none of the other account's answers are left behind.
+  location.replace(document.baseURI);
+}
+
+export function AccountSwitcher(): ReactNode {
+  const { accountId, seller, accounts } = useStaff();
+  if (accounts.length < 2) return null;
+  return (
+    <Menu width="target" withInitialFocusPlaceholder={false}>
+      <Menu.Target>
+        <Button
+          variant="default"
+          mb="sm"
+          flex="none"
+          justify="space-between"
+          aria-label={`Switch account from ${seller}`}
+          rightSection={<IconSelector size={16} aria-hidden />}
+        >
+          {seller}
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown mah="70vh" style={{ overflowY: 'auto' }}>
+        {accounts.map(({ id, name }) => (
+          <Menu.Item
+            key={id}
+            aria-current={id === accountId}
+            rightSection={id === accountId && <IconCheck size={16} aria-hidden />}
+            onClick={() => void switchTo(id).catch((error: Error) => announce(error.message, true))}
+          >
+            {name}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,96 @@
+import { Group } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Notice, Panel, Screen, Tag } from '../../parts/layout';
+import { Loaded } from '../../parts/loaded';
+import { AskButton } from '../../parts/questions';
+import { day, facts, moment } from '../../parts/wording';
+import {
+  changeQuestion,
+  CONNECT_SHOPIFY,
+  CONNECT_STRIPE,
+  firstSecretQuestion,
+  removeQuestion,
+  rollQuestion,
+} from './connection-questions';
+import { type Connection, titleOf, useConnections } from './providers';
+import { WebhookGuide } from './webhook-guide';
+
+export function ConnectButtons(): ReactNode {
+  return (
+    <>
+      <AskButton variant="filled" question={CONNECT_STRIPE} />
+      <AskButton variant="filled" question={CONNECT_SHOPIFY} />
+    </>
+  );
+}
+
+export function Connections(): ReactNode {
+  return (
+    <Screen
+      title="Connections"
+      about="The Stripe accounts and Shopify shops where your buyers pay."
+      actions={<ConnectButtons />}
+    >
+      <Loaded query={useConnections()}>
+        {(connections) =>
+          connections.length > 0 ? (
+            connections.map((connection) => <ConnectionPanel key={connection.id} connection={connection} />)
+          ) : (
+            <Panel
+              title="Nothing is connected yet"
+              about="Until then, licenses can be issued by hand or imported."
+            />
+          )
+        }
+      </Loaded>
+    </Screen>
+  );
+}
+
+function ConnectionPanel({ connection }: { connection: Connection }): ReactNode {
+  const { name, label, livemode, startedAt, fromSettings, hasWebhookSecret, formerSecretUntil } = connection;
+  return (
+    <Panel
+      title={titleOf(connection)}
+      about={facts(
+        name && label,
+        `Since ${day(startedAt)}`,
+        fromSettings && 'Its keys are in the server’s own settings',
+      )}
+      actions={<Tag tone={livemode ? 'good' : 'warning'}>{livemode ? 'Live' : 'Test mode'}</Tag>}
+    >
+      {!hasWebhookSecret && <MissingSecret connection={connection} />}
+      {formerSecretUntil && (
+        <Notice tone="plain">The old secret counts until {moment(formerSecretUntil)}.</Notice>
+      )}
+      <WebhookGuide of={connection} />
+      {!fromSettings && (
+        <Group gap="xs">
+          <AskButton question={changeQuestion(connection)} />
+          {hasWebhookSecret && <AskButton question={rollQuestion(connection)} />}
+          <AskButton question={removeQuestion(connection)} />
+        </Group>
+      )}
+    </Panel>
+  );
+}
+
+/** For the home page, where a set-up that was left half done would otherwise pass for finished. */
+export function MissingSecrets(): ReactNode {
+  return useConnections()
+    .data?.filter(({ hasWebhookSecret }) => !hasWebhookSecret)
+    .map((connection) => <MissingSecret key={connection.id} connection={connection} />);
+}
+
+function MissingSecret({ connection }: { connection: Connection }): ReactNode {
+  return (
+    <Notice tone="warning">
+      <Group justify="space-between" gap="xs">
+        <span className="row-text">
+          “{titleOf(connection)}” has no signing secret yet, so its webhooks are refused.
+        </span>
+        {!connection.fromSettings && <AskButton question={firstSecretQuestion(connection)} />}
+      </Group>
+    </Notice>
+  );
+}

@@ -1,0 +1,23 @@
+import type { Schemas } from '../../api/client';
+import type { Tone } from '../../parts/layout';
+
+export type Message = Schemas['WebhookMessage'];
+
+export const TYPES: Record<Message['type'], string> = {
+  'license.issued': 'License issued',
+  'license.changed': 'License changed',
+  'license.activated': 'Machine activated',
+  'license.deactivated': 'Machine deactivated',
+};
+
+export const MESSAGE_STATUSES: Record<Message['status'], [string, Tone]> = {
+  pending: ['Waiting', 'warning'],
+  delivered: ['Delivered', 'good'],
+  failed: ['Failed', 'bad'],
+  skipped: ['Dropped', 'plain'],
+};
+
+/** What the receiver said, or why it said nothing. */
+export function answerIn({ status, answer }: { status: number | null; answer: string }): string {
+  return status === null ? answer : `It answered ${status}${answer ? `: ${answer}` : '.'}`;
+}
