@@ -2742,7 +2742,7 @@ export interface components {
         Connection: {
             id: string;
             /** @enum {string} */
-            provider: "stripe";
+            provider: "stripe" | "shopify";
             name: string | null;
             /** @description The provider account, as far as it can be shown: a shop's domain, or the end of a key. */
             label: string;
@@ -4285,7 +4285,7 @@ export interface operations {
                     productId: string;
                     name: string;
                     /**
-                     * @description The provider's price ids that buy this plan.
+                     * @description The provider's price ids that buy this plan. For Shopify, a variant's id or number, or sku:<SKU>.
                      * @default []
                      */
                     prices?: string[];
@@ -4413,7 +4413,7 @@ export interface operations {
             content: {
                 "application/json": {
                     name?: string;
-                    /** @description The provider's price ids that buy this plan. */
+                    /** @description The provider's price ids that buy this plan. For Shopify, a variant's id or number, or sku:<SKU>. */
                     prices?: string[];
                     /**
                      * Format: uri
@@ -7598,12 +7598,22 @@ export interface operations {
             content: {
                 "application/json": {
                     /** @enum {string} */
-                    provider: "stripe";
+                    provider: "stripe" | "shopify";
                     /** @description Tells it from others of the same provider. */
                     name?: string;
                     /** @description Stripe: a secret or restricted key. */
                     secretKey?: string;
                     webhookSecret?: string;
+                    /** @description Shopify: the shop, as in example.myshopify.com. */
+                    shop?: string;
+                    /** @description Shopify: the app's client ID. */
+                    clientId?: string;
+                    /** @description Shopify: the app's client secret. */
+                    clientSecret?: string;
+                    /** @description Shopify: only for webhooks made under Settings > Notifications, the secret shown there. Null removes it. */
+                    signingSecret?: string | null;
+                    /** @description Shopify: true for a development store, whose licenses are test licenses. */
+                    test?: boolean;
                 };
             };
         };
@@ -7681,6 +7691,16 @@ export interface operations {
                     /** @description Stripe: a secret or restricted key. */
                     secretKey?: string;
                     webhookSecret?: string;
+                    /** @description Shopify: the shop, as in example.myshopify.com. */
+                    shop?: string;
+                    /** @description Shopify: the app's client ID. */
+                    clientId?: string;
+                    /** @description Shopify: the app's client secret. */
+                    clientSecret?: string;
+                    /** @description Shopify: only for webhooks made under Settings > Notifications, the secret shown there. Null removes it. */
+                    signingSecret?: string | null;
+                    /** @description Shopify: true for a development store, whose licenses are test licenses. */
+                    test?: boolean;
                 };
             };
         };
