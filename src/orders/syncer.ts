@@ -70,6 +70,9 @@ export class Syncer implements OnModuleInit {
       return this.sync(order.id);
     }
     this.log.info('order synced', { licenses: licenses.length });
+    // What is clear has been applied. The rest fails, so that it is tried again and becomes a finding.
+    const doubt = snapshots[0]?.doubt;
+    if (doubt && licenses.some(({ status }) => status !== 'canceled')) throw new Error(doubt);
     return snapshots[0] && nextLook(snapshots[0].payment, licenses, this.clock.now().getTime());
   }
 

@@ -9,6 +9,11 @@ export function numberOf(id: string): string {
   return id.slice(id.lastIndexOf('/') + 1);
 }
 
+/** For sorting: ids rise with time. */
+export function oldestFirst(a: { id: string }, b: { id: string }): number {
+  return a.id.length - b.id.length || a.id.localeCompare(b.id);
+}
+
 export function text(value: string | null | undefined): string | null {
   return storable(value ?? '') || null;
 }

@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import type { Dispute, OrderSnapshot } from '../order-snapshot.js';
 import type { StoredEvents } from '../provider.js';
-import { gid, smallestUnits } from './fields.js';
+import { gid, oldestFirst, smallestUnits } from './fields.js';
 import { disputeOf, type OrderRecord, outcomeOf, recordIn, refundOf } from './order-record.js';
 import { disputePayload, editPayload, orderPayload, parseBody, refundPayload } from './payloads.js';
 
@@ -34,7 +34,15 @@ export function fromWebhooks(
     doubts.push('A refund is pending, and no webhook has said how it ended.');
   const doubt = doubts.find(Boolean);
   const descriptions = previous.lines.map((line) => line.description);
-  return [{ ...previous, ...outcomeOf(record, descriptions), doubt: doubt && `${doubt} ${WHY}` }];
+  return [
+    {
+      ...previous,
+      ...outcomeOf(record, descriptions),
+      doubt:
+        doubt &&
+        `${doubt} ${WHY} Add the scope, or check the order in Shopify and revoke what it no longer buys.`,
+    },
+  ];
 }
 
 function apply(record: OrderRecord, body: unknown): Doubt {
@@ -81,10 +89,7 @@ function applyRefund(record: OrderRecord, body: z.output<typeof refundPayload>):
     line.units -= units;
   }
   record.lines = [...lines.values()];
-  // Ids rise with time, whichever webhook came first.
-  record.refunds = [...record.refunds, refund].toSorted(
-    (a, b) => a.id.length - b.id.length || a.id.localeCompare(b.id),
-  );
+  record.refunds = [...record.refunds, refund].toSorted(oldestFirst);
   return undefined;
 }
 

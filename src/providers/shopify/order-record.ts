@@ -71,7 +71,9 @@ function notTaken({ refunds, lines, bill }: OrderRecord, refunded: boolean): Ref
   // When the payment itself ends the order, its last units stay. The license then has that cause, and seats to keep.
   const last = refunds.findLast((refund) => refund.lines.length > 0);
   const emptied = lines.every(({ units }) => units === 0);
-  const ends = refunded ? emptied || last?.amount !== 0 : emptied && bill.status === 'failed';
+  const ends = refunded
+    ? emptied || last === refunds.findLast(({ amount }) => amount > 0)
+    : emptied && bill.status === 'failed';
   return last && ends ? [...new Set([...unpaid, last])] : unpaid;
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Ask } from './admin-api.js';
-import { smallestUnits } from './fields.js';
+import { oldestFirst, smallestUnits } from './fields.js';
 import { refundOf, type RefundRecord } from './order-record.js';
 import { allPages, PAGE_INFO, pageOf } from './pages.js';
 import { revisionOf, SUMMARY, summary, timeField } from './revision.js';
@@ -85,7 +85,7 @@ export async function readOrder(ask: Ask, id: string): Promise<ReadOrder | null>
   }, first.lineItems);
 
   const refundRecords: RefundRecord[] = [];
-  for (const refund of first.refunds.toSorted((a, b) => a.createdAt - b.createdAt))
+  for (const refund of first.refunds.toSorted(oldestFirst))
     refundRecords.push(await readRefund(ask, refund.id));
   return { ...first, lines, refundRecords };
 }

@@ -3,7 +3,7 @@ import { sha256 } from '../../platform/secrets/vault.js';
 
 /** What both a list and a full read say of an order. */
 export const SUMMARY = `id test email updatedAt cancelledAt displayFinancialStatus currentSubtotalLineItemsQuantity
-  refunds { id createdAt } disputes { id initiatedAs status }`;
+  refunds { id } disputes { id initiatedAs status }`;
 
 export const timeField = z.iso.datetime({ offset: true }).transform((time) => Date.parse(time));
 
@@ -15,7 +15,7 @@ export const summary = z.object({
   cancelledAt: timeField.nullable(),
   displayFinancialStatus: z.string().nullable(),
   currentSubtotalLineItemsQuantity: z.int(),
-  refunds: z.array(z.object({ id: z.string(), createdAt: timeField })),
+  refunds: z.array(z.object({ id: z.string() })),
   disputes: z.array(z.object({ id: z.string(), initiatedAs: z.string(), status: z.string() })),
 });
 export type Summary = z.output<typeof summary>;

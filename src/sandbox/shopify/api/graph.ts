@@ -130,7 +130,6 @@ function refundNode(order: Order, refund: Refund): object {
   const lines = refund.lines.map(({ line, quantity }) => ({ id: line.id, quantity }));
   return {
     id: gid('Refund', refund.id),
-    createdAt: timestamp(refund.at),
     refundLineItems: (args: Arguments) =>
       connection(lines, args, ({ id, quantity }) => ({ quantity, lineItem: { id: gid('LineItem', id) } })),
     transactions: (args: Arguments) =>
