@@ -173,6 +173,17 @@ describe('an order that is too old to read', () => {
     expect(await old.disputed.states()).toEqual(['active paid 3']);
   });
 
+  test('is no longer a failure once staff have revoked its license', async () => {
+    const { shop, shopify } = store;
+    await store.deliver(shopify.setQuantity(old.quiet, 0, 4));
+    expect(await failureOf(old.quiet)).toContain('The order was edited');
+    const [{ id }] = await old.quiet.licenses();
+    await shop.api.post(`/v1/licenses/${id}/revoke`, { reason: 'Checked in Shopify' });
+    await shop.api.post(`/v1/orders/${encodeURIComponent(old.quiet.orderId)}/sync`);
+    await shop.settle();
+    expect(await failureOf(old.quiet)).toBeNull();
+  });
+
   test('and from before the connection is no failure, while a later one that was never read is', async () => {
     const { shopify, shop } = store;
     const [earlier, missed] = [store.checkout({ variant }), store.checkout({ variant })];
