@@ -11,6 +11,8 @@ import { SHARED_BUYER, type Stock, stock } from './stock.js';
 
 const REQUESTS = { ...FILTERING, ...KEYED, ...REFUSING, ...OPERATORS };
 const NAMES_SOMETHING = /(^id|Ids?|_id|^account|^key|^query|^variants)$/;
+/** These name something at Lemon Squeezy or Shopify, and nothing here. */
+const OUTSIDE_IDS = ['storeId', 'clientId'];
 
 const market = new Market();
 const { shop } = market;
@@ -104,8 +106,7 @@ test('every route, and every parameter that names something, has a request', () 
     const { path, query, body } = placeOf(route);
     const given = requests.flatMap((request) => Object.keys(request(ours)));
     const needed = [...path, ...[...query, ...body].filter((name) => NAMES_SOMETHING.test(name))];
-    // That store is the seller's at Lemon Squeezy, and nothing of ours.
-    const missing = needed.filter((name) => !given.includes(name) && name !== 'storeId');
+    const missing = needed.filter((name) => !given.includes(name) && !OUTSIDE_IDS.includes(name));
     const unknown = given.filter((name) => ![...path, ...query, ...body, 'csv'].includes(name));
     expect({ route, missing, unknown }).toEqual({ route, missing: [], unknown: [] });
   }
