@@ -10,11 +10,13 @@ export class PatientDatabase extends Database {
   }
 }
 
-/** Keeps `Math.random` and socket timeouts from deciding anything. Returns the function that puts them back. */
+/** Keeps `Math.random` and network timeouts from deciding anything. Returns the function that puts them back. */
 export function pinRealWorld(scheduler: Scheduler): () => void {
   const { random } = Math;
   // oxlint-disable-next-line typescript/unbound-method -- it is only put back
   const { setTimeout } = Socket.prototype;
+  // oxlint-disable-next-line typescript/unbound-method -- likewise
+  const { timeout } = AbortSignal;
   // For the retry jitter. A constant, because libraries draw on it at moments of their own;
   // only inside a run, because Nest names its modules with it.
   const jitter = scheduler.random.next();
@@ -22,7 +24,9 @@ export function pinRealWorld(scheduler: Scheduler): () => void {
   Socket.prototype.setTimeout = function (this: Socket) {
     return this;
   };
+  AbortSignal.timeout = () => new AbortController().signal;
   return () => {
+    AbortSignal.timeout = timeout;
     Math.random = random;
     Socket.prototype.setTimeout = setTimeout;
   };

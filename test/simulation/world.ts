@@ -18,6 +18,7 @@ import { type OfferName, OFFERS, PRODUCTS } from './offers.js';
 import type { PaymentProvider, StartProvider } from './providers/payment-provider.js';
 import { choose, History } from './stories/history.js';
 import { buyOnce } from './stories/one-time.js';
+import { orderFromShop } from './stories/shop-order.js';
 import { staffActions } from './stories/staff.js';
 import { subscribe } from './stories/subscription.js';
 
@@ -96,6 +97,7 @@ export class World {
       const env = { ...this.provider.env, SMTP_URL: inbox.url };
       this.keyonce = await Installation.start(database, clock, this.queue, env);
       try {
+        await this.provider.connect?.(this.keyonce);
         await this.stockShop();
         return await use();
       } finally {
@@ -113,9 +115,9 @@ export class World {
     const { keyonce, productIds } = this;
     for (const name of PRODUCTS.filter((product) => !productIds.has(product)))
       productIds.set(name, (await keyonce.ask('POST', '/v1/products', { name })).id);
-    for (const [offer, { gives }] of Object.entries(OFFERS)) {
-      const plan = { name: `${offer} ${this.buyers}`, prices: [this.provider.prices[offer as OfferName]] };
-      for (const [product, terms] of Object.entries(gives))
+    for (const [offer, prices] of Object.entries(this.provider.prices)) {
+      const plan = { name: `${offer} ${this.buyers}`, prices };
+      for (const [product, terms] of Object.entries(OFFERS[offer as OfferName].gives))
         await keyonce.ask('POST', '/v1/plans', { ...plan, ...terms, productId: productIds.get(product) });
     }
     if (this.sendsNotices) return;
@@ -275,6 +277,8 @@ export class World {
       const staff = by.staff ? staffActions(history, this.keyonce, random, this.mail.length) : [];
       const action = choose(random, due.length > 0 ? due : [...history.story.possible(), ...staff]);
       happened = action && (await action.act()) !== false ? [action.name] : [];
+    } else if (provider.kind === 'shop') {
+      happened = orderFromShop(history, provider, random, clock.time);
     } else {
       happened = random.chance(0.5)
         ? subscribe(history, provider, random, clock)

@@ -1,6 +1,9 @@
 import type { Scheduler } from '../faults/scheduler.js';
 import type { FrozenClock } from '../frozen-clock.js';
-import type { Line, OfferName } from '../offers.js';
+import type { Installation } from '../installation.js';
+import type { OfferName } from '../offers.js';
+import type { Cart, Sale } from './billing.js';
+import type { Basket, ShopSale } from './shop.js';
 
 export interface Webhook {
   /** Signed afresh for each attempt. */
@@ -8,54 +11,30 @@ export interface Webhook {
   underNewId(): Webhook;
 }
 
-export interface Cart {
-  email: string;
-  lines: Line[];
-  /** `debit` settles later, `declined` leaves a subscription incomplete, and `invoice` is sent to be paid. */
-  payment: 'card' | 'debit' | 'declined' | 'invoice' | 'free' | 'trial' | 'abandoned';
-  /** A checkout that also makes an invoice. */
-  receipt?: boolean;
-}
-
-/** What can happen to one purchase at the provider. */
-export interface Sale {
-  orderId: string;
-  /** The order that one-time lines beside a subscription make. */
-  besideOrderId: string | null;
-  /** Names the newest payment, for a refund or a dispute. */
-  latestPayment(): string;
-  settleDebit(succeeds: boolean): void;
-  payInvoice(): void;
-  voidInvoice(): void;
-  markOverdue(): void;
-  refund(payment: string, amount: number, pending: boolean): void;
-  settleLastRefund(payment: string, status: 'succeeded' | 'failed'): void;
-  openDispute(payment: string, status: 'inquiry' | 'open'): void;
-  moveDispute(payment: string, status: 'open' | 'won' | 'lost'): void;
-  renew(outcome?: 'failed'): void;
-  giveUpCollecting(): void;
-  pause(): void;
-  resume(): void;
-  pauseCollection(paused: boolean): void;
-  cancel(): void;
-  cancelAt(time: number | 'period end' | null): void;
-  changeLine(from: OfferName, to: Line, invoiceNow?: boolean): void;
-  addLine(line: Line): void;
-  removeLine(offer: OfferName): void;
-  changeEmail(email: string): void;
-  deleteCustomer(): void;
-}
-
 /** A provider's sandbox in the stories' terms. Nothing outside this folder knows which provider it is. */
-export interface PaymentProvider {
-  /** The settings that connect Keyonce to it. */
+interface Sandbox {
+  /** The settings that point Keyonce at it. */
   env: Record<string, string>;
-  prices: Record<OfferName, string>;
-  sell(cart: Cart): Sale;
+  /** For one that settings alone do not connect. */
+  connect?(keyonce: Installation): Promise<void>;
+  /** For the plans of the offers that it can sell. */
+  prices: Partial<Record<OfferName, string[]>>;
   /** Those that have arisen since the last call. */
   takeWebhooks(): Webhook[];
   close(): Promise<void>;
 }
+
+export interface Biller extends Sandbox {
+  kind: 'biller';
+  sell(cart: Cart): Sale;
+}
+
+export interface Shop extends Sandbox {
+  kind: 'shop';
+  sell(basket: Basket): ShopSale;
+}
+
+export type PaymentProvider = Biller | Shop;
 
 export type StartProvider = (options: {
   seed: number;

@@ -1,7 +1,11 @@
 import type { StartProvider } from './payment-provider.js';
+import { startShopify } from './shopify.js';
 import { startStripe } from './stripe.js';
 
-export const PROVIDERS = { stripe: startStripe } satisfies Record<string, StartProvider>;
+export const PROVIDERS = { stripe: startStripe, shopify: startShopify } satisfies Record<
+  string,
+  StartProvider
+>;
 
 export type ProviderName = keyof typeof PROVIDERS;
 

@@ -5,7 +5,8 @@ import {
   StripeSandbox,
 } from '../../../src/sandbox/stripe/stripe-sandbox.js';
 import { DAYS_UNTIL_DUE, type OfferName, OFFERS, PERIOD_DAYS, TRIAL_DAYS, UNIT_PRICE } from '../offers.js';
-import type { Cart, Sale, StartProvider, Webhook } from './payment-provider.js';
+import type { Cart, Sale } from './billing.js';
+import type { StartProvider, Webhook } from './payment-provider.js';
 
 type Prices = Record<OfferName, string>;
 
@@ -43,12 +44,13 @@ export const startStripe: StartProvider = async ({ seed, livemode, clock, schedu
   // Most endpoints get only the events that the manual asks for, which is also the harder case.
   const sendsEverything = random.chance(0.1);
   return {
+    kind: 'biller',
     env: {
       STRIPE_API_BASE: stripe.url,
       STRIPE_SECRET_KEY: stripe.secretKey,
       STRIPE_WEBHOOK_SECRET: stripe.webhookSecret,
     },
-    prices,
+    prices: Object.fromEntries(Object.entries(prices).map(([offer, price]) => [offer, [price]])),
     sell: (cart) => saleOf(stripe, prices, buy(stripe, prices, cart, random.chance(0.5))),
     takeWebhooks: () =>
       stripe.events

@@ -1,6 +1,6 @@
 import { DAY, type Order, sum } from '../model.js';
 import { DAYS_UNTIL_DUE, type Line, UNIT_PRICE } from '../offers.js';
-import type { PaymentProvider } from '../providers/payment-provider.js';
+import type { Biller } from '../providers/payment-provider.js';
 import type { Random } from '../random.js';
 import { type History, type Story, when } from './history.js';
 import { reversals } from './reversals.js';
@@ -9,10 +9,14 @@ export function priceOf(lines: Line[]): number {
   return sum(lines.map(({ quantity }) => quantity * UNIT_PRICE));
 }
 
-/** Returns what was bought, for the totals. */
-export function buyOnce(history: History, provider: PaymentProvider, random: Random, now: number): string[] {
+export function pickLines(random: Random): Line[] {
   const offers = random.pick([['single'], ['single'], ['suite'], ['single', 'suite'], ['single', 'fonts']]);
-  const lines = offers.map((offer) => ({ offer, quantity: random.pick([1, 1, 3]) }));
+  return offers.map((offer) => ({ offer, quantity: random.pick([1, 1, 3]) }));
+}
+
+/** Returns what was bought, for the totals. */
+export function buyOnce(history: History, provider: Biller, random: Random, now: number): string[] {
+  const lines = pickLines(random);
   const payment = random.pick([
     'card',
     'card',

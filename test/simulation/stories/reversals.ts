@@ -1,5 +1,5 @@
 import { type Payment, sum } from '../model.js';
-import type { Sale } from '../providers/payment-provider.js';
+import type { Sale } from '../providers/billing.js';
 import { type Action, when } from './history.js';
 
 /** The ways in which a payment goes back to the buyer, or turns out not to. */

@@ -13,7 +13,7 @@ export function staffActions(
   if (history.licenses.length === 0) return [];
   const license = random.pick(history.licenses);
   const adjust = (route: string, body: () => object, note: (body: any) => void) => async () => {
-    const { data } = await keyonce.ask('GET', `/v1/licenses?orderId=${license.order.id}`);
+    const { data } = await keyonce.ask('GET', `/v1/licenses?orderId=${encodeURIComponent(license.order.id)}`);
     const row = data.find(
       (each: any) => each.product === license.product && each.providerOrderId === license.order.id,
     );

@@ -1,7 +1,8 @@
 import type { FrozenClock } from '../frozen-clock.js';
 import { DAY, type Order } from '../model.js';
 import { DAYS_UNTIL_DUE, type Line, PERIOD_DAYS, TRIAL_DAYS } from '../offers.js';
-import type { Cart, PaymentProvider, Sale } from '../providers/payment-provider.js';
+import type { Cart, Sale } from '../providers/billing.js';
+import type { Biller } from '../providers/payment-provider.js';
 import type { Random } from '../random.js';
 import { type Action, type History, type Story, when } from './history.js';
 import { priceOf } from './one-time.js';
@@ -10,7 +11,7 @@ import { reversals } from './reversals.js';
 const PERIOD = PERIOD_DAYS * DAY;
 
 /** Returns what was bought, for the totals. */
-export function subscribe(history: History, provider: PaymentProvider, random: Random, clock: FrozenClock) {
+export function subscribe(history: History, provider: Biller, random: Random, clock: FrozenClock) {
   const line: Line = {
     offer: random.pick(['basic', 'pro', 'pro', 'studio']),
     quantity: random.pick([1, 1, 2]),
