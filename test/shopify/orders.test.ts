@@ -135,6 +135,24 @@ test('an edit removes seats at once, and adds them only when the balance is paid
   expect(await order.states()).toEqual(['active paid 1', 'active paid 10']);
 });
 
+test('an order that is first read with a balance gets the units that were paid for', async () => {
+  const { shopify } = store;
+  const order = store.checkout({ variant, quantity: 2 });
+  shopify.setQuantity(order, 0, 3);
+  shopify.pay(order);
+  shopify.setQuantity(order, 0, 5);
+  await store.deliver(shopify.addLine(order, { variant: other }));
+  expect(await order.states()).toEqual(['active paid 3']);
+  expect(store.shop.keysOf(order.email)).toHaveLength(1);
+});
+
+test('a deposit issues nothing, though an edit has added to what is owed', async () => {
+  const order = store.checkout({ variant, quantity: 2 });
+  store.shopify.order(order).sales[0]!.amount /= 2;
+  await store.deliver(store.shopify.setQuantity(order, 0, 3));
+  expect(await order.states()).toEqual(['pending awaiting_payment 3']);
+});
+
 test('an inquiry changes nothing, and a chargeback suspends until it is won or lost', async () => {
   const { shopify } = store;
   const order = await store.buy({ variant });

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { storable } from '../../platform/text.js';
 
 export function gid(type: string, number: string): string {
@@ -23,6 +24,17 @@ export function smallestUnits(amount: string, currency: string): number {
   const format = new Intl.NumberFormat('en', { style: 'currency', currency });
   return Math.round(Number(amount) * 10 ** (format.resolvedOptions().maximumFractionDigits ?? 2));
 }
+
+// In the buyer's currency, where a full refund equals the payment whatever the exchange rate has done.
+export const MONEY = 'presentmentMoney { amount currencyCode }';
+export const money = z
+  .object({
+    presentmentMoney: z.object({ amount: z.string().regex(/^-?\d+(\.\d+)?$/), currencyCode: z.string() }),
+  })
+  .transform(({ presentmentMoney: { amount, currencyCode } }) => ({
+    amount: smallestUnits(amount, currencyCode),
+    currency: currencyCode.toLowerCase(),
+  }));
 
 /** What else a plan may call a variant. */
 export function aliasesOf(variantId: string, sku: string | null): string[] {

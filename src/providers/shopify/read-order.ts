@@ -1,20 +1,10 @@
 import { z } from 'zod';
 import type { Ask } from './admin-api.js';
-import { oldestFirst, smallestUnits } from './fields.js';
+import { MONEY, money, oldestFirst } from './fields.js';
 import { refundOf, type RefundRecord } from './order-record.js';
 import { allPages, PAGE_INFO, pageOf } from './pages.js';
 import { revisionOf, SUMMARY, summary, timeField } from './revision.js';
-
-// In the buyer's currency, where a full refund equals the payment whatever the exchange rate has done.
-const MONEY = 'presentmentMoney { amount currencyCode }';
-const money = z
-  .object({
-    presentmentMoney: z.object({ amount: z.string().regex(/^-?\d+(\.\d+)?$/), currencyCode: z.string() }),
-  })
-  .transform(({ presentmentMoney: { amount, currencyCode } }) => ({
-    amount: smallestUnits(amount, currencyCode),
-    currency: currencyCode.toLowerCase(),
-  }));
+import { unpaidUnits } from './unpaid-edits.js';
 
 const ORDER = `query Order($id: ID!, $after: String) {
   order(id: $id) {
@@ -24,6 +14,7 @@ const ORDER = `query Order($id: ID!, $after: String) {
     customAttributes { key value }
     totalPriceSet { ${MONEY} }
     totalReceivedSet { ${MONEY} }
+    totalOutstandingSet { ${MONEY} }
     transactions { kind status processedAt }
     lineItems(first: 50, after: $after) { nodes { id name sku currentQuantity variant { id } } ${PAGE_INFO} }
   }
@@ -47,6 +38,7 @@ const order = summary.extend({
   customAttributes: z.array(z.object({ key: z.string(), value: z.string().nullable() })),
   totalPriceSet: money,
   totalReceivedSet: money,
+  totalOutstandingSet: money,
   transactions: z.array(
     z.object({ kind: z.string(), status: z.string(), processedAt: timeField.nullable() }),
   ),
@@ -71,7 +63,12 @@ const refundAnswer = z.object({
 });
 
 export type ReadLine = z.output<typeof line>;
-export type ReadOrder = z.output<typeof order> & { lines: ReadLine[]; refundRecords: RefundRecord[] };
+export type ReadOrder = z.output<typeof order> & {
+  lines: ReadLine[];
+  refundRecords: RefundRecord[];
+  /** Set when the order was paid in full, and edits have since left a balance. */
+  unpaidUnits: Map<string, number> | null;
+};
 
 /** With every line and refund. Null if Shopify does not show it. */
 export async function readOrder(ask: Ask, id: string): Promise<ReadOrder | null> {
@@ -87,7 +84,14 @@ export async function readOrder(ask: Ask, id: string): Promise<ReadOrder | null>
   const refundRecords: RefundRecord[] = [];
   for (const refund of first.refunds.toSorted(oldestFirst))
     refundRecords.push(await readRefund(ask, refund.id));
-  return { ...first, lines, refundRecords };
+  const balance = first.totalOutstandingSet.amount;
+  const partlyPaid = balance > 0 && first.totalReceivedSet.amount > 0;
+  return {
+    ...first,
+    lines,
+    refundRecords,
+    unpaidUnits: partlyPaid ? await unpaidUnits(ask, first, balance) : null,
+  };
 }
 
 async function readRefund(ask: Ask, id: string): Promise<RefundRecord> {

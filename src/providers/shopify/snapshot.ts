@@ -50,15 +50,19 @@ function recordOf(order: ReadOrder, before: OrderRecord | undefined, readAt: num
   const cancelled = order.cancelledAt !== null;
   const said = statusOf(order);
   // An edit that adds to a paid order leaves a balance. What was paid for stands, and the rest waits.
+  const unpaid = said === 'paid' ? null : order.unpaidUnits;
+  // So it does under a balance that no edit explains, as far as it was seen to be paid.
   const owing = said !== 'paid' && before?.bill.status === 'paid' && collected >= before.bill.collected;
-  const status = owing ? 'paid' : said === 'open' && cancelled ? 'failed' : said;
+  const status = unpaid || owing ? 'paid' : said === 'open' && cancelled ? 'failed' : said;
 
   const known = new Map(before?.lines.map((line) => [line.id, line]));
   const lines = order.lines.map((line): LineRecord => {
     const earlier = known.get(line.id);
     // A line keeps the names it was first read with, whatever becomes of its variant or its SKU.
     const { price, aliases } = earlier ?? namesOf(line);
-    const units = owing ? Math.min(line.currentQuantity, earlier?.units ?? 0) : line.currentQuantity;
+    const held = line.currentQuantity;
+    const paidFor = unpaid ? held - (unpaid.get(line.id) ?? 0) : owing ? (earlier?.units ?? 0) : held;
+    const units = Math.max(0, Math.min(held, paidFor));
     return { id: line.id, price, aliases, units };
   });
   return {

@@ -99,10 +99,13 @@ export function checkout(ledger: Ledger, options: CheckoutOptions): { order: Ord
     updatedAt: ledger.now(),
     cancelledAt: null,
     lines: (options.lines ?? [{ variant, quantity }]).map((line) => lineFor(ledger, line)),
+    agreements: [],
     sales: [],
     refunds: [],
     disputes: [],
   };
+  const sales = order.lines.map((line) => ({ line, quantity: line.quantity }));
+  order.agreements.push({ id: order.id, reason: 'ORDER', sales });
   const pending = options.payment === 'pending' && total(order) > 0;
   addSale(ledger, order, pending ? 'pending' : 'success');
   ledger.orders.set(gid('Order', order.id), order);
@@ -174,13 +177,10 @@ export function cancel(ledger: Ledger, order: Order, refunding: boolean): Shopif
 }
 
 function edited(ledger: Ledger, order: Order, line: Line, delta: number, ...before: News[]): ShopifyEvent[] {
+  const id = ledger.id();
+  order.agreements.push({ id, reason: 'ORDER_EDIT', sales: [{ line, quantity: delta }] });
   const news = updated(ledger, order);
-  return announce(
-    ledger,
-    ...before,
-    ['orders/edited', editPayload(order, ledger.id(), line, delta)],
-    ...news,
-  );
+  return announce(ledger, ...before, ['orders/edited', editPayload(order, id, line, delta)], ...news);
 }
 
 function refuseIfCancelled(order: Order): void {

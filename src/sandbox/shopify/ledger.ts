@@ -45,6 +45,13 @@ export interface Dispute {
   finalizedAt: number | null;
 }
 
+/** The units that the purchase, or one later edit, added or removed. Those of refunds are not modelled. */
+export interface Agreement {
+  id: bigint;
+  reason: 'ORDER' | 'ORDER_EDIT';
+  sales: { line: Line; quantity: number }[];
+}
+
 export interface Order {
   id: bigint;
   name: string;
@@ -58,6 +65,7 @@ export interface Order {
   updatedAt: number;
   cancelledAt: number | null;
   lines: Line[];
+  agreements: Agreement[];
   sales: Transaction[];
   refunds: Refund[];
   disputes: Dispute[];

@@ -1,10 +1,19 @@
 // The part of the Admin API that is modelled, as the app may see it.
 import { DAY } from '../../../platform/clock.js';
-import { gid, type Ledger, type Order, type Refund, type Transaction, type Variant } from '../ledger.js';
+import {
+  type Agreement,
+  gid,
+  type Ledger,
+  type Order,
+  type Refund,
+  type Transaction,
+  type Variant,
+} from '../ledger.js';
 import {
   currentQuantity,
   decimal,
   financialStatus,
+  outstanding,
   refundTransactions,
   sum,
   timestamp,
@@ -137,6 +146,19 @@ function refundNode(order: Order, refund: Refund): object {
   };
 }
 
+function agreementNode({ currency }: Order, { reason, sales }: Agreement): object {
+  const rows = sales.map((sale) => ({ ...sale, id: sale.line.id }));
+  return {
+    reason,
+    sales: (args: Arguments) =>
+      connection(rows, args, ({ line, quantity }) => ({
+        quantity,
+        totalAmount: moneyBag(line.amount * quantity, currency),
+        lineItem: { id: gid('LineItem', line.id) },
+      })),
+  };
+}
+
 function orderNode(ledger: Ledger, order: Order): object {
   const personal = (field: string, value: string | null) => (): string | null => {
     if (ledger.customerData < 2)
@@ -160,6 +182,8 @@ function orderNode(ledger: Ledger, order: Order): object {
     ),
     totalPriceSet: () => moneyBag(total(order), currency),
     totalReceivedSet: () => moneyBag(sum(order.sales, 'success'), currency),
+    totalOutstandingSet: () => moneyBag(outstanding(order), currency),
+    agreements: (args: Arguments) => connection(order.agreements, args, (each) => agreementNode(order, each)),
     customAttributes: Object.entries(order.attributes).map(([key, value]) => ({ key, value })),
     customer() {
       need(ledger, 'read_customers', 'customer');

@@ -1,4 +1,4 @@
-// As much of GraphQL as one operation with variables needs: no fragments, aliases or directives.
+// As much of GraphQL as one operation with variables needs: no named fragments, aliases or directives.
 
 export type Arguments = Record<string, unknown>;
 
@@ -19,7 +19,7 @@ export class QueryError extends Error {
 }
 
 export function parse(source: string, variables: Arguments): Selection[] {
-  const tokens = source.slice(source.indexOf('{')).match(/\$?\w+|[^\s,]/g) ?? [];
+  const tokens = source.slice(source.indexOf('{')).match(/\.{3} on \w+|\$?\w+|[^\s,]/g) ?? [];
   let at = 0;
   const next = (): string => {
     const token = tokens[at++];
@@ -46,8 +46,12 @@ export function parse(source: string, variables: Arguments): Selection[] {
   function selections(): Selection[] {
     const found: Selection[] = [];
     if (!skip('{')) return found;
-    while (!skip('}'))
-      found.push({ name: next(), args: skip('(') ? pairs(')') : {}, children: selections() });
+    while (!skip('}')) {
+      const name = next();
+      // Each interface has one type here, so an inline fragment always applies.
+      if (name.startsWith('...')) found.push(...selections());
+      else found.push({ name, args: skip('(') ? pairs(')') : {}, children: selections() });
+    }
     return found;
   }
   return selections();
