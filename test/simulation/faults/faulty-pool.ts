@@ -29,8 +29,8 @@ export class FaultyPool extends pg.Pool {
     super();
   }
 
-  override query(statement: any): any {
-    return this.execute(statement);
+  override query(statement: any, values?: any): any {
+    return this.execute(typeof statement === 'string' ? { text: statement, values } : statement);
   }
 
   override connect(): any {
