@@ -6,6 +6,7 @@ import { found, Problem } from '../platform/http/problem.js';
 import { newId } from '../platform/ids.js';
 import { Vault } from '../platform/secrets/vault.js';
 import { StartError } from '../platform/start-error.js';
+import { Backlog } from '../platform/work/backlog.js';
 import { Accounts } from './accounts.js';
 
 /** What a connection keeps sealed. All but `formerSecret` is its provider's to read. */
@@ -37,6 +38,7 @@ export class Connections implements OnApplicationBootstrap {
     private readonly vault: Vault,
     private readonly clock: Clock,
     private readonly accounts: Accounts,
+    private readonly backlog: Backlog,
   ) {}
 
   /** Makes the default account's first Stripe connection match the settings. A new key in the same mode keeps it. */
@@ -105,7 +107,19 @@ export class Connections implements OnApplicationBootstrap {
   }
 
   /** Its licenses stay as they are, and hear no more of their payments. */
-  retire(tx: Transaction, { id, retiredAt }: Connection): Promise<Connection> {
+  async retire(tx: Transaction, { id, accountId, livemode, retiredAt }: Connection): Promise<Connection> {
+    if (!livemode) {
+      // A test payment that was added to a real license stops counting now.
+      const real = await tx.license.findMany({
+        where: { accountId, testMode: false, grants: { some: { order: { connectionId: id } } } },
+        select: { id: true },
+      });
+      await this.backlog.requestAll(
+        tx,
+        'refresh',
+        real.map((license) => ({ accountId, subjectId: license.id })),
+      );
+    }
     return tx.connection.update({ where: { id }, data: { retiredAt: retiredAt ?? this.clock.now() } });
   }
 
@@ -156,10 +170,10 @@ export class Connections implements OnApplicationBootstrap {
   private async admit(tx: Transaction, accountId: string, livemode: boolean): Promise<void> {
     await this.lock(tx, accountId);
     if (livemode) {
-      await tx.connection.updateMany({
+      for (const test of await tx.connection.findMany({
         where: { accountId, livemode: false, retiredAt: null },
-        data: { retiredAt: this.clock.now() },
-      });
+      }))
+        await this.retire(tx, test);
     } else if ((await tx.connection.count({ where: { accountId, livemode: true } })) > 0) {
       throw new Problem(409, GONE_LIVE);
     }

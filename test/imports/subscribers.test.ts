@@ -1,5 +1,6 @@
 import { AT_ONCE } from '../../src/imports/staging.js';
 import { DAY, isoDay } from '../../src/platform/clock.js';
+import { StripeSandbox } from '../../src/sandbox/stripe/stripe-sandbox.js';
 import { onRealServers } from '../harness/backend.js';
 import { Shop } from '../harness/shop.js';
 import { newBuyer } from '../harness/storefront.js';
@@ -231,4 +232,23 @@ test('a later import does not give an erased address to a key that had no owner'
   await imported(shop, [{ key, email, name: 'Example Buyer' }], into);
 
   expect(await shop.api.list('/v1/licenses', { key })).toMatchObject([{ email: null, name: null }]);
+});
+
+// Last, because there is no way back from live mode.
+test('a test subscription on an imported key ends with test mode, and the real one takes its place', async () => {
+  const row = { key: oldKey(), email: newBuyer(), expires_at: inDays(5), subscription_id: 'elsewhere' };
+  await imported(shop, [row], into);
+  await shop.buy(monthly, { email: row.email });
+  expect((await standing(row)).paidThrough).not.toContain(inDays(5));
+
+  await shop.stripe.close();
+  shop.stripe = await StripeSandbox.start({ livemode: true, now: () => shop.clock.now() });
+  await shop.restart();
+  await shop.settle();
+  expect((await standing(row)).paidThrough).toContain(row.expires_at);
+
+  const live = await shop.offer({ productId: monthly.productId, name: 'Live', interval: 'month' });
+  const sale = await shop.buy(live, { email: row.email });
+  expect(await shop.licensesOf(row.email)).toHaveLength(1);
+  expect((await standing(row)).paidThrough).toBe(shop.stripe.periodEnd(sale).toISOString());
 });
