@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Clock } from '../platform/clock.js';
+import { Config } from '../platform/config/config.js';
 import { type Account, Database, lock, type Transaction } from '../platform/database/database.js';
 import { found, Problem } from '../platform/http/problem.js';
 import { newId } from '../platform/ids.js';
@@ -41,6 +42,7 @@ export class Accounts implements OnModuleInit {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
+    private readonly config: Config,
     private readonly clock: Clock,
   ) {}
 
@@ -73,6 +75,15 @@ export class Accounts implements OnModuleInit {
 
   change(tx: Transaction, accountId: string, settings: Partial<AccountSettings>): Promise<Account> {
     return tx.account.update({ where: { id: accountId }, data: settings });
+  }
+
+  /** Where an account's buyers see their licenses. A lone seller's address names no account. */
+  async portalUrl(accountId: string): Promise<string> {
+    const another = await this.database.account.findFirst({
+      where: { id: { not: accountId } },
+      select: { id: true },
+    });
+    return `${this.config.publicUrl}/portal${another ? `?account=${accountId}` : ''}`;
   }
 
   create(tx: Transaction, name: string): Promise<Account> {

@@ -2,6 +2,7 @@ import { Body, Controller, Get, Post, Res } from '@nestjs/common';
 import { ApiBearerAuth, ApiResponse, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { Accounts } from '../accounts/accounts.js';
 import { Caller, type Staff } from '../accounts/staff.js';
 import { Audit } from '../audit/audit.js';
 import { MINUTE } from '../platform/clock.js';
@@ -25,6 +26,7 @@ export class BackupController {
   constructor(
     private readonly backups: Backups,
     private readonly rotation: Rotation,
+    private readonly accounts: Accounts,
     private readonly audit: Audit,
   ) {}
 
@@ -54,6 +56,8 @@ export class BackupController {
   }
 
   private async note(staff: Staff, action: string, id: string): Promise<void> {
-    await this.audit.act(staff, action, {}, () => Promise.resolve({ id }));
+    await this.audit.act({ ...staff, accountId: this.accounts.defaultId }, action, {}, () =>
+      Promise.resolve({ id }),
+    );
   }
 }

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
 import { AuditModule } from '../audit/audit.module.js';
 import { LicensesModule } from '../licenses/licenses.module.js';
 import { BackupController } from './backup.controller.js';
@@ -7,7 +8,7 @@ import { MissedMoves } from './missed-moves.js';
 import { Rotation } from './rotation.js';
 
 @Module({
-  imports: [AuditModule, LicensesModule],
+  imports: [AccountsModule, AuditModule, LicensesModule],
   controllers: [BackupController],
   providers: [Backups, Rotation, MissedMoves],
 })

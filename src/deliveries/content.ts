@@ -1,4 +1,3 @@
-import type { Account } from '../platform/database/database.js';
 import type { Message } from './messages.js';
 import type { Content } from './render.js';
 
@@ -57,8 +56,4 @@ function productsOf(licenses: MailedLicense[]): string {
   if (names.length <= PRODUCTS_NAMED) return productList.format(names);
   const named = names.slice(0, PRODUCTS_NAMED - 1);
   return productList.format([...named, `${names.length - named.length} more`]);
-}
-
-export function portalUrlOf(publicUrl: string, { id, isDefault }: Pick<Account, 'id' | 'isDefault'>): string {
-  return `${publicUrl}/portal${isDefault ? '' : `?account=${id}`}`;
 }

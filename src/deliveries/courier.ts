@@ -1,4 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Accounts } from '../accounts/accounts.js';
 import { Keys } from '../keys/keys.js';
 import { LinkSecrets } from '../keys/link-secrets.js';
 import { renewUrl } from '../keys/reference.js';
@@ -9,7 +10,7 @@ import { Log } from '../platform/log.js';
 import { Metrics } from '../platform/metrics.js';
 import { errorText } from '../platform/text.js';
 import { Workers } from '../platform/work/workers.js';
-import { contentOf, portalUrlOf, type MailedLicense } from './content.js';
+import { contentOf, type MailedLicense } from './content.js';
 import { Deliveries } from './deliveries.js';
 import { MAIL_CONCURRENCY, Mailer } from './mailer.js';
 import type { Message } from './messages.js';
@@ -30,6 +31,7 @@ export class Courier implements OnModuleInit {
     private readonly deliveries: Deliveries,
     private readonly mailer: Mailer,
     private readonly templates: Templates,
+    private readonly accounts: Accounts,
     private readonly keys: Keys,
     private readonly links: LinkSecrets,
     private readonly clock: Clock,
@@ -75,7 +77,7 @@ export class Courier implements OnModuleInit {
         name: delivery.toName,
         licenses: await Promise.all(items.map((item) => this.describe(item))),
         publicUrl: this.config.publicUrl,
-        portalUrl: portalUrlOf(this.config.publicUrl, account),
+        portalUrl: await this.accounts.portalUrl(account.id),
         billingUrl: account.billingUrl,
         signInUrl:
           message.kind === 'sign_in'
@@ -129,7 +131,7 @@ export class Courier implements OnModuleInit {
       product: license.product.name,
       summary: values.summary,
       key: key && this.keys.reveal(key),
-      renewUrl: named && renewUrl(this.config.publicUrl, named.hash),
+      renewUrl: named && renewUrl(this.config.publicUrl, named.hash, named.productId),
     };
   }
 }

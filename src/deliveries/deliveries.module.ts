@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
 import { KeysModule } from '../keys/keys.module.js';
 import { Courier } from './courier.js';
 import { Deliveries } from './deliveries.js';
@@ -6,7 +7,7 @@ import { Mailer } from './mailer.js';
 import { Templates } from './templates.js';
 
 @Module({
-  imports: [KeysModule],
+  imports: [AccountsModule, KeysModule],
   providers: [Deliveries, Courier, Mailer, Templates],
   exports: [Deliveries, Mailer, Templates],
 })

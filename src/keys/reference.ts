@@ -9,6 +9,7 @@ export function keyHashOf(reference: string | null | undefined): string | undefi
   return reference?.startsWith(PREFIX) ? reference.slice(PREFIX.length) : undefined;
 }
 
-export function renewUrl(publicUrl: string, keyHash: string): string {
-  return `${publicUrl}/renew?client_reference_id=${referenceOf(keyHash)}`;
+/** It names the product too, since two sellers can import one key. */
+export function renewUrl(publicUrl: string, keyHash: string, productId: string): string {
+  return `${publicUrl}/renew?client_reference_id=${referenceOf(keyHash)}&product=${productId}`;
 }

@@ -92,7 +92,7 @@ export class PortalController {
       product: license.product.name,
       explanation: TRANSITIONS[cause].text,
       key: license.firstUsableAt && this.keys.reveal(key),
-      renewUrl: renews ? renewUrl(this.config.publicUrl, key.hash) : null,
+      renewUrl: renews ? renewUrl(this.config.publicUrl, key.hash, key.productId) : null,
       machines: viewMachines(await this.activations.machines(license.id), seats),
     };
   }

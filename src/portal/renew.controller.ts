@@ -13,7 +13,7 @@ import { idField } from '../platform/http/fields.js';
 import { Answers } from '../platform/http/route.js';
 import { sendPage } from './page.js';
 
-const renewQuery = z.object({ client_reference_id: idField });
+const renewQuery = z.object({ client_reference_id: idField, product: z.string().max(255).default('') });
 
 /** A `renewUrl` leads here and not straight to a checkout, so that links in old emails follow the seller's prices. */
 @ApiTags('Buyer')
@@ -28,17 +28,15 @@ export class RenewController {
   @Get()
   @Answers(302, "Go to the seller's checkout with a license's reference", 'redirect')
   async renew(
-    @Query({ schema: renewQuery }) { client_reference_id: reference }: z.output<typeof renewQuery>,
+    @Query({ schema: renewQuery })
+    { client_reference_id: reference, product: productId }: z.output<typeof renewQuery>,
     @Res() reply: FastifyReply,
   ): Promise<void> {
     const hash = keyHashOf(reference) ?? '';
-    const [license, ...others] = await this.database.license.findMany({
-      where: { keys: { some: { hash, replacedAt: null } } },
-      orderBy: { id: 'asc' },
+    const license = await this.database.license.findFirst({
+      where: { keys: { some: { hash, productId, replacedAt: null } } },
     });
-    // Two sellers can import one key, and a guess could send the buyer to pay the wrong one.
-    const certain = others.every(({ accountId }) => accountId === license?.accountId);
-    const checkoutUrl = license && certain && (await this.checkoutFor(license));
+    const checkoutUrl = license && (await this.checkoutFor(license));
     if (!checkoutUrl) {
       const message = license
         ? 'This license cannot be renewed online. Reply to the email that brought your key.'
@@ -47,6 +45,8 @@ export class RenewController {
     }
     const url = new URL(checkoutUrl);
     url.searchParams.set('client_reference_id', reference);
+    // A Shopify cart link passes on only what is named as an attribute.
+    if (url.pathname.includes('/cart/')) url.searchParams.set('attributes[client_reference_id]', reference);
     void reply.redirect(url.href, 302);
   }
 

@@ -6,8 +6,9 @@ import { Caller, type Staff } from '../accounts/staff.js';
 import { Database } from '../platform/database/database.js';
 import { Allow } from '../platform/http/access.js';
 import { idField } from '../platform/http/fields.js';
-import { type Page, pageOf } from '../platform/http/page.js';
+import { Problem } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
+import { errorText } from '../platform/text.js';
 import { Providers } from '../providers/providers.js';
 import { asProblemOf } from './connection-problem.js';
 import { priceField } from './plans.controller.js';
@@ -16,6 +17,11 @@ const priceView = z
   .object({ id: z.string(), description: z.string(), planIds: z.array(z.string()), unlicensed: z.boolean() })
   .meta({ id: 'Price' });
 
+const pricesView = z.object({
+  data: z.array(priceView),
+  nextCursor: z.null(),
+  failures: z.array(z.string()).describe('Why the prices of some connections are missing.'),
+});
 const previewRequest = z.strictObject({ productId: idField, prices: z.array(priceField).max(200) });
 const previewView = z
   .object({
@@ -36,12 +42,17 @@ export class PricesController {
   ) {}
 
   @Get()
-  @Answers(200, "List the providers' active prices, with what each buys", pageOf(priceView))
-  async list(@Caller() { accountId }: Staff): Promise<Page<z.output<typeof priceView>>> {
+  @Answers(200, "List the providers' active prices, with what each buys", pricesView)
+  async list(@Caller() { accountId }: Staff): Promise<z.output<typeof pricesView>> {
     const connections = await this.connections.required(accountId);
-    const lists = await Promise.all(
+    const answers = await Promise.allSettled(
       connections.map((each) => asProblemOf(each, this.providers.client(each).prices())),
     );
+    const lists = answers.flatMap((answer) => (answer.status === 'fulfilled' ? [answer.value] : []));
+    const failures = answers.flatMap((answer) =>
+      answer.status === 'rejected' ? errorText(answer.reason) : [],
+    );
+    if (lists.length === 0) throw new Problem(424, failures.join(' '));
     const plans = await this.database.plan.findMany({
       where: { accountId, archivedAt: null, product: { archivedAt: null } },
     });
@@ -56,7 +67,7 @@ export class PricesController {
         .map((plan) => plan.id),
       unlicensed: [id, ...aliases].some((name) => unlicensed.has(name)),
     }));
-    return { data, nextCursor: null };
+    return { data, nextCursor: null, failures };
   }
 
   @Post('preview')

@@ -33,7 +33,7 @@ const fields = {
     .nullable()
     .describe('How long stored webhooks are kept. Null means for ever.'),
 };
-const settingsView = z.object(fields).meta({ id: 'Settings' });
+const settingsView = z.object({ ...fields, portalUrl: z.string() }).meta({ id: 'Settings' });
 const settingsChange = z.strictObject(fields).partial();
 export type SettingsView = z.output<typeof settingsView>;
 
@@ -50,7 +50,10 @@ export class SettingsController {
   @Get()
   @Answers(200, "Read the account's settings", settingsView)
   async read(@Caller() { accountId }: Staff): Promise<SettingsView> {
-    return settingsView.parse(await this.accounts.get(accountId));
+    return settingsView.parse({
+      ...(await this.accounts.get(accountId)),
+      portalUrl: await this.accounts.portalUrl(accountId),
+    });
   }
 
   @Patch()
@@ -59,10 +62,9 @@ export class SettingsController {
     @Caller() staff: Staff,
     @Body({ schema: settingsChange }) body: z.output<typeof settingsChange>,
   ): Promise<SettingsView> {
-    return settingsView.parse(
-      await this.audit.act(staff, 'settings.change', body, (tx) =>
-        this.accounts.change(tx, staff.accountId, body),
-      ),
+    await this.audit.act(staff, 'settings.change', body, (tx) =>
+      this.accounts.change(tx, staff.accountId, body),
     );
+    return this.read(staff);
   }
 }

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
 import { ActivationsModule } from '../activations/activations.module.js';
 import { KeysModule } from '../keys/keys.module.js';
 import { JwksController } from './jwks.controller.js';
@@ -7,7 +8,7 @@ import { ValidationController } from './validation.controller.js';
 import { Validator } from './validator.js';
 
 @Module({
-  imports: [ActivationsModule, KeysModule],
+  imports: [AccountsModule, ActivationsModule, KeysModule],
   controllers: [ValidationController, JwksController],
   providers: [KeyLookup, Validator],
   exports: [Validator],

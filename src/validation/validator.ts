@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Accounts } from '../accounts/accounts.js';
 import { Activations } from '../activations/activations.js';
 import { LastSeen } from '../activations/last-seen.js';
 import { type MachineView, viewMachines } from '../activations/machine-view.js';
@@ -42,6 +43,7 @@ export class Validator {
     private readonly lookup: KeyLookup,
     private readonly activations: Activations,
     private readonly lastSeen: LastSeen,
+    private readonly accounts: Accounts,
     private readonly keys: Keys,
     private readonly signingKeys: SigningKeys,
     private readonly metrics: Metrics,
@@ -138,13 +140,13 @@ export class Validator {
     const record = found?.record;
     const answer = verdict(request, record, now);
     const { license } = answer;
-    if (license) answer.renewUrl = renewUrl(this.config.publicUrl, hash);
+    if (license) answer.renewUrl = renewUrl(this.config.publicUrl, hash, license.productId);
     if (license?.seats && triedForSeat && answer.code === 'not_activated') {
       answer.code = 'seats_exhausted';
       answer.message = noSeatFree(license.seats);
     }
-    if (license && answer.code === 'seats_exhausted') {
-      answer.message += ` You can do that without the machine at ${this.config.publicUrl}/portal`;
+    if (record && license && answer.code === 'seats_exhausted') {
+      answer.message += ` You can do that without the machine at ${await this.accounts.portalUrl(record.accountId)}`;
       answer.machines = await this.machinesOf(license);
     }
     if (record?.seat) this.lastSeen.note(record.seat, now);

@@ -192,7 +192,10 @@ describe('two Stripe accounts side by side', () => {
 
     expect((await lookUp(asked.email)).body.data).toMatchObject([{ email: asked.email }]);
     expect(await lookUp(newBuyer())).toMatchObject(problem(424, 'Europe'));
-    expect(await seller.api.call('GET', '/v1/prices')).toMatchObject(problem(424, 'Europe'));
+    expect(await seller.api.get('/v1/prices')).toMatchObject({
+      data: [{ id: tills[1]!.price }],
+      failures: [expect.stringContaining('Europe')],
+    });
     const { body: page } = await thanks(thanked.orderId);
     await shop.settle();
     expect(page).toContain(shop.keysOf(thanked.email)[0]);

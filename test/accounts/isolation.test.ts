@@ -238,7 +238,7 @@ describe('a buyer of both sellers', () => {
   });
 });
 
-test('a key that two sellers import is two licenses, and its renewal link guesses neither', async () => {
+test('a key that two sellers import is two licenses, and each keeps its renewal link', async () => {
   const key = oldKey();
   await imported(them, [{ key, email: newBuyer() }], { planId: theirs.planId });
   const { pathname, search } = new URL((await shop.validate(key, theirs.productId)).renewUrl);
@@ -250,7 +250,7 @@ test('a key that two sellers import is two licenses, and its renewal link guesse
   expect((await shop.use(key, theirs.productId)).code).toBe('valid');
   expect((await shop.use(key, ours.productId)).code).toBe('canceled');
   expect(await us.api.list('/v1/licenses', { key })).toMatchObject([{ productId: ours.productId }]);
-  expect((await renew()).status).toBe(404);
+  expect((await renew()).headers.get('location')).toContain('Theirware');
 });
 
 // Last, because these change and remove what they name.

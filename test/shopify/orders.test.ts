@@ -170,11 +170,19 @@ test("a renewal bought under another address finds its license by the cart's ref
   const { shop, shopify } = store;
   const yearly = await store.offer({ durationDays: 365 });
   const renewal = shopify.createVariant();
-  await shop.offer({ productId: yearly.productId, price: renewal, renewal: true, durationDays: 365 });
+  await shop.offer({
+    productId: yearly.productId,
+    price: renewal,
+    renewal: true,
+    durationDays: 365,
+    checkoutUrl: 'https://shop.example.com/cart/1:1',
+  });
   const order = await store.buy({ variant: yearly.variant });
   const [key] = shop.keysOf(order.email);
   const { renewUrl } = await shop.use(key, yearly.productId);
-  const attributes = Object.fromEntries(new URL(renewUrl).searchParams);
+  const { headers } = await fetch(`${shop.url}/renew${new URL(renewUrl).search}`, { redirect: 'manual' });
+  const cart = new URL(headers.get('location')!).searchParams;
+  const attributes = { client_reference_id: cart.get('attributes[client_reference_id]')! };
   const renewed = await store.buy({ variant: renewal, attributes });
   expect(await renewed.licenses()).toMatchObject([{ email: order.email }]);
 });

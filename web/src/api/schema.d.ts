@@ -2517,6 +2517,7 @@ export interface components {
             notifyAccessEnded: boolean;
             /** @description How long stored webhooks are kept. Null means for ever. */
             eventRetentionDays: number | null;
+            portalUrl: string;
         };
         Price: {
             id: string;
@@ -3404,6 +3405,7 @@ export interface operations {
         parameters: {
             query: {
                 client_reference_id: string;
+                product?: string;
             };
             header?: never;
             path?: never;
@@ -6063,7 +6065,10 @@ export interface operations {
                 content: {
                     "application/json": {
                         data: components["schemas"]["Price"][];
-                        nextCursor: string | null;
+                        /** @enum {string|null} */
+                        nextCursor: null;
+                        /** @description Why the prices of some connections are missing. */
+                        failures: string[];
                     };
                 };
             };

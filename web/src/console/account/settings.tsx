@@ -1,12 +1,11 @@
 import { Checkbox, SimpleGrid, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { answerOf, api, type Schemas, SERVER_URL } from '../../api/client';
+import { answerOf, api, type Schemas } from '../../api/client';
 import { ActionButton, type Entries, Form } from '../../parts/actions';
 import { Copyable } from '../../parts/copyable';
 import { Panel, Row, Screen, Tag } from '../../parts/layout';
 import { Loaded } from '../../parts/loaded';
-import { useStaff } from '../roles';
 
 function save(entries: Entries): Promise<unknown> {
   const body = {
@@ -23,7 +22,6 @@ function save(entries: Entries): Promise<unknown> {
 }
 
 export function Settings(): ReactNode {
-  const { accountId, accounts } = useStaff();
   const settings = useQuery({
     queryKey: ['settings'],
     gcTime: 0,
@@ -101,10 +99,7 @@ export function Settings(): ReactNode {
         title="Buyer portal"
         about="Link to it from your site. Buyers find their keys and free their seats there."
       >
-        <Copyable
-          text={`${SERVER_URL}/portal${accounts.length > 1 ? `?account=${accountId}` : ''}`}
-          what="link"
-        />
+        <Loaded query={settings}>{({ portalUrl }) => <Copyable text={portalUrl} what="link" />}</Loaded>
       </Panel>
       <Health />
     </Screen>

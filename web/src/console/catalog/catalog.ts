@@ -42,10 +42,13 @@ export function useCatalog(): UseQueryResult<Catalog> {
   });
 }
 
+const PRICES = { queryKey: ['prices'], queryFn: () => answerOf(api.GET('/v1/prices')) };
+
 export function usePrices(enabled = true): UseQueryResult<Schemas['Price'][]> {
-  return useQuery({
-    queryKey: ['prices'],
-    enabled,
-    queryFn: async () => (await answerOf(api.GET('/v1/prices'))).data,
-  });
+  return useQuery({ ...PRICES, enabled, select: ({ data }) => data });
+}
+
+/** Why some connections' prices are missing. */
+export function usePriceFailures(): string[] {
+  return useQuery(PRICES).data?.failures ?? [];
 }

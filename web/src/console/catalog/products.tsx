@@ -12,6 +12,7 @@ import { useCatalog, usePrices } from './catalog';
 import { Compat } from './compat';
 import { PriceRemedies } from './map-price';
 import { planQuestion } from './plan-form';
+import { PriceFailures } from './price-failures';
 
 export function productQuestion(product?: Schemas['Product']): Question {
   return {
@@ -175,6 +176,7 @@ function summaryOf({
 function PricesWithoutPlan(): ReactNode {
   return (
     <Panel title="Prices on no plan" about="Someone who pays one of these gets no license.">
+      <PriceFailures />
       <Loaded query={usePrices()}>
         {(prices) => {
           const loose = prices.filter(({ planIds }) => planIds.length === 0);
