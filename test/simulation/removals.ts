@@ -3,6 +3,7 @@ export interface Removal {
   statements?: string[];
   rewrite?(sql: string): string;
   withoutRelay?: boolean;
+  withoutStaff?: boolean;
 }
 
 /** Safeguards that can be taken away, from outside the product, to show that the simulation notices. */
@@ -23,6 +24,8 @@ export const REMOVALS = {
       /^\s*INSERT INTO ("public"\.)?"(PaymentEvent|Operation)"/.test(sql)
         ? sql.replace(/ON CONFLICT \([^)]*\)/, 'ON CONFLICT (id)')
         : sql,
+    // Adjusting a license whose rows are doubled gives a 500, which would end the world before it is compared.
+    withoutStaff: true,
   },
   'version-check': {
     // A version only rises, so this condition always holds.

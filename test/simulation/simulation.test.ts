@@ -37,8 +37,7 @@ test.each<[RemovalName, Mismatch['kind'][]]>([
     for (let seed = 1; seed <= 10 && !shown; seed++) {
       const found = (await simulator.run(seed, AMBUSHES.length)).failures.map(({ kind }) => kind);
       shown = found.some((kind) => kinds.includes(kind));
-      // An error ends its world. It may follow from a wrong outcome, but must not stand in for one.
-      expect(found.includes('error') && !shown).toBe(false);
+      expect(found).not.toContain('error');
     }
     expect(shown).toBe(true);
   },

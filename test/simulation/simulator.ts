@@ -73,6 +73,7 @@ export class Simulator {
       scheduler,
       startProvider: PROVIDERS[provider],
       withoutRelay: this.removal.withoutRelay ?? false,
+      withoutStaff: this.removal.withoutStaff ?? false,
     });
     const unpin = pinRealWorld(scheduler);
     try {

@@ -36,6 +36,7 @@ export interface Surroundings {
   scheduler: Scheduler;
   startProvider: StartProvider;
   withoutRelay: boolean;
+  withoutStaff: boolean;
 }
 
 const ROUNDS = 6;
@@ -269,7 +270,7 @@ export class World {
     }
   }
 
-  private async act(history: History, by = { staff: true }) {
+  private async act(history: History, by = { staff: !this.around.withoutStaff }) {
     const { random, provider, clock } = this;
     let happened: string[];
     if (history.story) {

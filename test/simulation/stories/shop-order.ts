@@ -55,8 +55,9 @@ class ShopOrder implements Story {
     if (payment === 'pending') this.order.firstOwedAt = now;
   }
 
+  /** A refund under way moves on in the next wave, or few histories would last long enough to see it end. */
   due(): Action[] {
-    return [];
+    return this.settling();
   }
 
   possible(): Action[] {
@@ -64,7 +65,6 @@ class ShopOrder implements Story {
     const midway = this.unpaid || this.unsettled || order.over;
     return [
       ...this.owing(),
-      ...this.settling(),
       ...(midway ? [] : [...this.edits(), ...this.refunds(), ...this.cancellations()]),
       ...this.disputes(),
       ...when(true, "order's email changed", 1.5, () =>
@@ -170,7 +170,7 @@ class ShopOrder implements Story {
     const worth = some.quantity * UNIT_PRICE;
     return [
       ...when(worth <= held, 'line refunded', 4, () => this.refund(worth, [some])),
-      ...when(worth <= held, 'pending refund of a line', 1, () => this.refund(worth, [some], 'pending')),
+      ...when(worth <= held, 'pending refund of a line', 2, () => this.refund(worth, [some], 'pending')),
       ...when(held > GOODWILL, 'partial refund', 1, () => this.refund(GOODWILL, [])),
       ...when(true, 'full refund', 2, () => this.refund(held, units)),
       ...when(true, 'pending refund', 1, () => this.refund(held, units, 'pending')),
