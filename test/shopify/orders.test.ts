@@ -1,3 +1,4 @@
+import { DAY } from '../../src/platform/clock.js';
 import { useShopify } from '../harness/shopify.js';
 import { newBuyer } from '../harness/storefront.js';
 
@@ -144,6 +145,38 @@ test('an order that is first read with a balance gets the units that were paid f
   await store.deliver(shopify.addLine(order, { variant: other }));
   expect(await order.states()).toEqual(['active paid 3']);
   expect(store.shop.keysOf(order.email)).toHaveLength(1);
+});
+
+test('an upgrade by an edit leaves the buyer what they paid for until the balance is paid', async () => {
+  const { shop, shopify } = store;
+  const dearer = shopify.createVariant({ amount: 9900 });
+  await shop.offer({ productId, price: dearer, seats: 5 });
+  for (const order of [await store.buy({ variant }), store.checkout({ variant })]) {
+    shopify.addLine(order, { variant: dearer });
+    await store.deliver(shopify.setQuantity(order, 0, 0));
+    expect(await order.states()).toEqual(['active paid 1']);
+    await store.deliver(shopify.pay(order));
+    expect(await order.states()).toEqual(['active paid 5']);
+    expect(shop.keysOf(order.email)).toHaveLength(1);
+  }
+});
+
+test("an order from before the connection is not issued because an edit's balance is paid since", async () => {
+  const { shopify } = store;
+  const earlier = store.checkout({ variant });
+  const order = shopify.order(earlier);
+  order.createdAt = order.sales[0]!.at = order.createdAt - 20 * DAY;
+  shopify.setQuantity(earlier, 0, 2);
+  await store.deliver(shopify.pay(earlier));
+  expect(await earlier.states()).toEqual([]);
+
+  // A deposit is not the purchase: this one was bought when the rest came.
+  const reserved = store.checkout({ variant });
+  const { sales } = shopify.order(reserved);
+  shopify.order(reserved).createdAt = order.createdAt;
+  Object.assign(sales[0]!, { at: order.createdAt, amount: 1000 });
+  await store.deliver(shopify.pay(reserved));
+  expect(await reserved.states()).toEqual(['active paid 1']);
 });
 
 test('a deposit issues nothing, though an edit has added to what is owed', async () => {

@@ -12,10 +12,11 @@ const ORDER = `query Order($id: ID!, $after: String) {
     name confirmationNumber processedAt
     customer { id firstName lastName }
     customAttributes { key value }
+    originalTotalPriceSet { ${MONEY} }
     totalPriceSet { ${MONEY} }
     totalReceivedSet { ${MONEY} }
     totalOutstandingSet { ${MONEY} }
-    transactions { kind status processedAt }
+    transactions { kind status processedAt amountSet { ${MONEY} } }
     lineItems(first: 50, after: $after) { nodes { id name sku currentQuantity variant { id } } ${PAGE_INFO} }
   }
 }`;
@@ -36,11 +37,12 @@ const order = summary.extend({
     .object({ id: z.string(), firstName: z.string().nullable(), lastName: z.string().nullable() })
     .nullable(),
   customAttributes: z.array(z.object({ key: z.string(), value: z.string().nullable() })),
+  originalTotalPriceSet: money,
   totalPriceSet: money,
   totalReceivedSet: money,
   totalOutstandingSet: money,
   transactions: z.array(
-    z.object({ kind: z.string(), status: z.string(), processedAt: timeField.nullable() }),
+    z.object({ kind: z.string(), status: z.string(), processedAt: timeField.nullable(), amountSet: money }),
   ),
   lineItems: pageOf(line),
 });

@@ -61,8 +61,9 @@ function recordOf(order: ReadOrder, before: OrderRecord | undefined, readAt: num
     // A line keeps the names it was first read with, whatever becomes of its variant or its SKU.
     const { price, aliases } = earlier ?? namesOf(line);
     const held = line.currentQuantity;
-    const paidFor = unpaid ? held - (unpaid.get(line.id) ?? 0) : owing ? (earlier?.units ?? 0) : held;
-    const units = Math.max(0, Math.min(held, paidFor));
+    const seenPaid = owing ? Math.min(held, earlier?.units ?? 0) : held;
+    // Unpaid edits wait whole. If only their removals counted, an upgrade would lock the buyer out until it was paid.
+    const units = unpaid ? Math.max(0, held - (unpaid.get(line.id) ?? 0)) : seenPaid;
     return { id: line.id, price, aliases, units };
   });
   return {
@@ -94,12 +95,18 @@ function statusOf({ displayFinancialStatus: given, totalPriceSet }: ReadOrder): 
   return status;
 }
 
-/** An order that costs nothing has no transaction. */
-function paidAt({ transactions, processedAt }: ReadOrder): number {
-  const times = transactions
+/** When the purchase was paid in full, whatever edits have cost since. An order that costs nothing has no transaction. */
+function paidAt({ transactions, processedAt, originalTotalPriceSet }: ReadOrder): number {
+  const payments = transactions
     .filter(({ kind, status }) => status === 'SUCCESS' && (kind === 'SALE' || kind === 'CAPTURE'))
-    .flatMap((each) => each.processedAt ?? []);
-  return times.length > 0 ? Math.max(...times) : processedAt;
+    .map((each) => ({ at: each.processedAt ?? processedAt, amount: each.amountSet.amount }))
+    .toSorted((a, b) => a.at - b.at);
+  let owed = originalTotalPriceSet.amount;
+  for (const { at, amount } of payments) {
+    owed -= amount;
+    if (owed <= 0) return at;
+  }
+  return payments.at(-1)?.at ?? processedAt;
 }
 
 function namesOf({ id, variant, sku }: ReadLine): Pick<LineRecord, 'price' | 'aliases'> {

@@ -32,7 +32,7 @@ const answer = z.object({ order: summary.extend({ agreements: pageOf(agreement) 
 type Sale = z.output<typeof sale>;
 
 /**
- * By line id, the units that were added by the last edits, as many of them as account for `balance`.
+ * By line id, the units that the last edits added, less those that they removed: as many edits as account for `balance`.
  * Null if edits do not account for it: then the purchase itself was never paid in full.
  */
 export async function unpaidUnits(

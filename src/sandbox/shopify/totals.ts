@@ -18,6 +18,12 @@ export function total(order: Order): number {
   return order.lines.reduce((all, line) => all + line.amount * line.quantity, 0);
 }
 
+/** Before any edit. */
+export function originalTotal({ agreements }: Order): number {
+  const sales = agreements.flatMap((each) => (each.reason === 'ORDER' ? each.sales : []));
+  return sales.reduce((all, { line, quantity }) => all + line.amount * quantity, 0);
+}
+
 /** Negative when the buyer is owed money. */
 export function outstanding(order: Order): number {
   const removed = order.refunds.flatMap((refund) => (refund.transactions.length > 0 ? [] : refund.lines));
