@@ -1,4 +1,3 @@
-import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
@@ -9,6 +8,7 @@ import { Config } from '../platform/config/config.js';
 import { withDeadline } from '../platform/deadline.js';
 import { errorText, storable } from '../platform/text.js';
 import { isPublicAddress, privateHostFault, urlFault } from './destinations.js';
+import { HostLookups } from './host-lookups.js';
 
 const LOOKUP_DEADLINE = 3 * SECOND;
 const BYTES_READ = 2000;
@@ -29,6 +29,7 @@ export function isAccepted({ status }: Pick<Outcome, 'status'>): boolean {
 export class Transport {
   /** For the whole exchange, from the look-up to the last byte read. */
   deadline = 10 * SECOND;
+  private readonly hosts = new HostLookups();
 
   constructor(private readonly config: Config) {}
 
@@ -38,7 +39,7 @@ export class Transport {
     const fault = urlFault(url, allowPrivateWebhookUrls);
     if (fault || allowPrivateWebhookUrls) return fault;
     const host = url.hostname.replace(/^\[|\]$/g, '');
-    const found = await withDeadline(lookup(host, { all: true }), LOOKUP_DEADLINE, 'DNS').catch(() => []);
+    const found = await withDeadline(this.hosts.addressesOf(host), LOOKUP_DEADLINE, 'DNS').catch(() => []);
     return found.every(({ address }) => isPublicAddress(address)) ? undefined : privateHostFault(url);
   }
 
@@ -48,7 +49,13 @@ export class Transport {
 
     const signal = AbortSignal.timeout(this.deadline);
     const client = url.protocol === 'https:' ? https : http;
-    const request = client.request(url, { method: 'POST', headers, signal, agent: this.agentFor(url) });
+    const request = client.request(url, {
+      method: 'POST',
+      headers,
+      signal,
+      agent: this.agentFor(url),
+      lookup: this.hosts.lookup,
+    });
     // The waits below report any error that matters. One that came later, unheard, would end the process.
     request.on('error', () => undefined).end(body);
     try {

@@ -1,3 +1,6 @@
+import dns from 'node:dns/promises';
+import { jest } from '@jest/globals';
+import { Transport } from '../../src/outgoing-webhooks/transport.js';
 import { HOUR } from '../../src/platform/clock.js';
 import { keyonceFor } from '../cli/keyonce.js';
 import { tracesOf } from '../erasure/traces.js';
@@ -45,6 +48,21 @@ test('a waiting message follows a corrected URL', async () => {
   await shop.api.patch(`/v1/webhook-endpoints/${wrong.endpointId}`, { url: right.url });
   await shop.pass(HOUR);
   expect(right.about(id)).toHaveLength(1);
+});
+
+test('sends to one host at once share a look-up of its name, and a later send looks again', async () => {
+  const { port } = await listen();
+  const transport = shop.server.app.get(Transport);
+  const post = async () => (await transport.post(new URL(`http://localhost:${port}/`), {}, '{}')).status;
+  const lookup = jest.spyOn(dns, 'lookup');
+  try {
+    expect(await Promise.all([post(), post(), post()])).not.toContain(null);
+    expect(lookup).toHaveBeenCalledTimes(1);
+    await post();
+    expect(lookup).toHaveBeenCalledTimes(2);
+  } finally {
+    lookup.mockRestore();
+  }
 });
 
 test("only owners see a URL's path, which the audit log never has", async () => {
