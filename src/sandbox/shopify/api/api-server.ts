@@ -1,6 +1,6 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { LoopbackServer } from '../../loopback-server.js';
 import type { Ledger } from '../ledger.js';
 import type { Arguments } from './graphql.js';
 import { answer, grantToken, type Query, type Reply } from './routes.js';
@@ -21,40 +21,17 @@ export interface Observer {
   beforeReply?: (request: ShopifyRequest) => Promise<void> | void;
 }
 
-const HOST = '127.0.0.1';
 /** What would be the host is the first part of the path, so that one server can be many shops. */
 const PATH = /^\/([^/]+)\/admin\/(?:(oauth\/access_token)|api\/\d{4}-\d\d\/graphql\.json)$/;
 
-export class ApiServer {
+export class ApiServer extends LoopbackServer {
   readonly shops = new Map<string, { ledger: Ledger; observer: Observer }>();
-  private port = 0;
 
-  // Idle connections stay open: closing one just as a client reuses it would be a fault nobody asked for.
-  private readonly server = createServer({ keepAliveTimeout: 0 }, (incoming, response) => {
-    this.handle(incoming, response).catch((error: unknown) => {
-      send(response, { status: 500, body: { errors: `The sandbox failed: ${String(error)}` } });
-    });
-  });
-
-  get url(): string {
-    return `http://${HOST}:${this.port}`;
+  protected errorBody(message: string): object {
+    return { errors: message };
   }
 
-  async listen(): Promise<void> {
-    if (this.server.listening) return;
-    await once(this.server.listen(this.port, HOST), 'listening');
-    const address = this.server.address();
-    if (address && typeof address === 'object') this.port = address.port;
-  }
-
-  async stop(): Promise<void> {
-    if (!this.server.listening) return;
-    const closed = once(this.server.close(), 'close');
-    this.server.closeAllConnections();
-    await closed;
-  }
-
-  private async handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+  protected async handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const [, shop = '', wantsToken] = PATH.exec(incoming.url ?? '') ?? [];
     const body = await text(incoming);
     const known = incoming.method === 'POST' && this.shops.get(shop);

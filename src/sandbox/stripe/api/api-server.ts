@@ -1,7 +1,7 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import qs from 'qs';
 import Stripe from 'stripe';
+import { LoopbackServer } from '../../loopback-server.js';
 import { ApiError, injectedError } from './api-error.js';
 import { authenticate, type Access } from './keys.js';
 import { answer } from './routes.js';
@@ -25,43 +25,20 @@ export interface Observer {
 
 type Reply = Exclude<Fault, 'drop'>;
 
-const HOST = '127.0.0.1';
-
-export class ApiServer {
+export class ApiServer extends LoopbackServer {
   readonly keys = new Map<string, Access>();
-  port = 0;
 
   private requestCount = 0;
-  // Idle connections stay open: closing one just as the SDK reuses it would be a fault nobody asked for.
-  private readonly server = createServer({ keepAliveTimeout: 0 }, (incoming, response) => {
-    this.handle(incoming, response).catch((error: unknown) => {
-      response
-        .writeHead(500)
-        .end(JSON.stringify(new ApiError(500, `The sandbox failed: ${String(error)}`).body()));
-    });
-  });
 
-  constructor(private readonly observer: Observer) {}
-
-  get url(): string {
-    return `http://${HOST}:${this.port}`;
+  constructor(private readonly observer: Observer) {
+    super();
   }
 
-  async listen(): Promise<void> {
-    if (this.server.listening) return;
-    await once(this.server.listen(this.port, HOST), 'listening');
-    const address = this.server.address();
-    if (address && typeof address === 'object') this.port = address.port;
+  protected errorBody(message: string): object {
+    return new ApiError(500, message).body();
   }
 
-  async stop(): Promise<void> {
-    if (!this.server.listening) return;
-    const closed = once(this.server.close(), 'close');
-    this.server.closeAllConnections();
-    await closed;
-  }
-
-  private async handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+  protected async handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const { pathname, search } = new URL(incoming.url ?? '/', this.url);
     const query = qs.parse(search, { ignoreQueryPrefix: true, arrayLimit: 1000 });
     const request: SandboxRequest = {
