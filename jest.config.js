@@ -8,8 +8,9 @@ export default {
   // Jest's default leaves one core free, which on two cores means one file at a time.
   maxWorkers: Math.min(availableParallelism(), 6),
   testTimeout: 60_000,
-  // Each test file leaves a WebAssembly PostgreSQL behind in its worker.
-  workerIdleMemoryLimit: '2500MB',
+  // Each test file leaves about 50 MB of modules behind in its worker, and collecting garbage among them soon costs
+  // more than a new worker does.
+  workerIdleMemoryLimit: '600MB',
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: {
     '^(\\.{1,2}/.*)\\.js$': '$1',

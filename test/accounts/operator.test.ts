@@ -58,7 +58,12 @@ describe('each seller', () => {
       undefined,
     ]);
     expect(shop.inbox.to(lone.email)).toMatchObject([
-      { subject: 'Your Sketchpad license key', text: expect.not.stringContaining('account=') },
+      {
+        subject: 'Your Sketchpad license key',
+        text: expect.stringContaining(
+          `/portal?account=${(await shop.api.get('/v1/console/session')).accountId}`,
+        ),
+      },
     ]);
   });
 

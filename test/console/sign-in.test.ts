@@ -70,7 +70,7 @@ describe('a link', () => {
     await shop.settle();
     const [keyEmail, linkEmail] = shop.inbox.to(email);
 
-    expect(keyEmail!.text).toContain(`${PUBLIC_URL}/portal`);
+    expect(keyEmail!.text).toContain(`${PUBLIC_URL}/portal\n`);
     expect(linkEmail!.text).toContain(`${PUBLIC_URL}/portal/sign-in#`);
     expect(linkEmail!.html).toContain(`href="${PUBLIC_URL}/portal/sign-in#`);
   });
