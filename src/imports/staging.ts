@@ -3,6 +3,7 @@ import { Accounts } from '../accounts/accounts.js';
 import { Keys } from '../keys/keys.js';
 import type { Import, ImportRow, Transaction } from '../platform/database/database.js';
 import { emailKey } from '../platform/text.js';
+import { tidyAfter } from './garbage.js';
 import type { Row, RowError } from './rows.js';
 
 /** Few enough that a transaction never holds up the embedded database's one session for long. */
@@ -38,6 +39,7 @@ export class Staging {
   /** An entry that is there already is replaced, so a page can be read twice. */
   async add(tx: Transaction, { id, accountId }: Run, entries: Entry[]): Promise<void> {
     if (entries.length === 0) return;
+    tidyAfter(entries.length);
     const { records } = await this.accounts.secrets(accountId, tx);
     const rows = entries.map(({ value, ...entry }) => ({
       ...entry,
@@ -56,6 +58,7 @@ export class Staging {
     const rows = await tx.$queryRaw<Pick<ImportRow, 'ref' | 'sealed'>[]>`
       SELECT ref, sealed FROM "ImportRow" WHERE "importId" = ${run.id} AND kind = 'row' AND ref > ${after}
       ORDER BY ref, line LIMIT ${AT_ONCE}`;
+    tidyAfter(rows.length);
     const groups = await this.open<Row>(tx, run, rows);
     // The limit may have cut the last group short.
     if (rows.length === AT_ONCE && groups.size > 1) groups.delete(rows.at(-1)?.ref ?? '');
