@@ -16,8 +16,6 @@ import { stopLater, tearDownOnInterrupt, withTeardown } from './teardown.js';
 
 const DATABASES = ['postgres', 'embedded'];
 const VALIDATION_GAP = 50;
-/** Node lets garbage pile up while there is room. A cap on its heap shows what the server really holds. */
-const { HEAP_MB } = process.env;
 
 const keyOf = (row: number): string => createHash('md5').update(String(row)).digest('hex').toUpperCase();
 
@@ -56,7 +54,6 @@ async function measure(database: string, rows: number): Promise<string[]> {
   const keyonce = await startKeyonce({
     name: `import-${database}`,
     storage: await emptyStorage(database),
-    env: HEAP_MB ? { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}` } : {},
   });
   const { api, server } = keyonce;
   const { id: productId } = await api.post('/v1/products', { name: 'Sketchpad' });
