@@ -54,6 +54,7 @@ async function measure(database: string, rows: number): Promise<string[]> {
   const keyonce = await startKeyonce({
     name: `import-${database}`,
     storage: await emptyStorage(database),
+    env: {},
   });
   const { api, server } = keyonce;
   const { id: productId } = await api.post('/v1/products', { name: 'Sketchpad' });
