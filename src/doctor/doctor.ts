@@ -8,6 +8,7 @@ import { Config } from '../platform/config/config.js';
 import { type Connection, Database } from '../platform/database/database.js';
 import { errorText } from '../platform/text.js';
 import { JobQueue } from '../platform/work/job-queue.js';
+import { namesOf } from '../providers/order-snapshot.js';
 import type { Check, Diagnosis, PriceOnSale } from '../providers/provider.js';
 import { Providers } from '../providers/providers.js';
 
@@ -119,7 +120,9 @@ export class Doctor {
     });
     const unlicensed = await this.database.unlicensedPrice.findMany({ where: { accountId } });
     const placed = new Set([...plans.flatMap((plan) => plan.prices), ...unlicensed.map((row) => row.price)]);
-    return prices.filter(({ id, aliases = [] }) => ![id, ...aliases].some((name) => placed.has(name)));
+    return prices.filter(
+      ({ id, aliases }) => !namesOf({ price: id, aliases }).some((name) => placed.has(name)),
+    );
   }
 }
 

@@ -49,7 +49,7 @@ export class Importer implements OnModuleInit {
     while (isUnderWay(run) && performance.now() < end)
       run = await this.database.transaction(async (tx) => {
         // An erasure's lock comes before every other, here as in a sync.
-        await this.erasures.times(tx, start.accountId, []);
+        await this.erasures.holdOff(tx, start.accountId);
         return this.step(tx, await this.imports.locked(tx, start.id));
       });
     return run;

@@ -4,7 +4,7 @@ import { Keys } from '../keys/keys.js';
 import { Recomputer } from '../licenses/recomputer.js';
 import type { Transaction } from '../platform/database/database.js';
 import { Holdings } from './holdings.js';
-import { emptyTally, type MachineRow, type Tally } from './rows.js';
+import type { MachineRow, RowError, Tally } from './rows.js';
 
 /** Puts the machines of an activations file on the licenses that have their keys. */
 @Injectable()
@@ -17,7 +17,7 @@ export class MachineLoader {
   ) {}
 
   async load(tx: Transaction, accountId: string, rows: MachineRow[], write: boolean): Promise<Tally> {
-    const { errors } = emptyTally();
+    const errors: RowError[] = [];
     const known = await this.holdings.knownKeys(
       tx,
       accountId,

@@ -12,11 +12,16 @@ export class Erasures {
    * what it stores is either held back now or found then. Call it before locking any row.
    */
   async times(tx: Transaction, accountId: string, identifiers: string[]): Promise<Map<string, Date>> {
-    await lock(tx, lockName(accountId), 'shared');
+    await this.holdOff(tx, accountId);
     const hashes = new Map(identifiers.map((each) => [this.hash(accountId, each), each]));
     const rows = await tx.$queryRaw<{ emailHash: string; at: Date }[]>`
       SELECT "emailHash", at FROM "Erasure" WHERE "accountId" = ${accountId} AND "emailHash" = ANY(${[...hashes.keys()]})`;
     return new Map(rows.map(({ emailHash, at }) => [hashes.get(emailHash) ?? '', at]));
+  }
+
+  /** No erasure starts until the caller commits. */
+  holdOff(tx: Transaction, accountId: string): Promise<void> {
+    return lock(tx, lockName(accountId), 'shared');
   }
 
   /** Waits for every transaction that has asked for `times`, and holds back the next ones. */

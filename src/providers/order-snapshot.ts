@@ -117,6 +117,7 @@ export function readSnapshot(stored: unknown): OrderSnapshot | null {
   return stored as OrderSnapshot | null;
 }
 
+/** All that a plan may call a line, or a price on sale. */
 export function namesOf({ price, aliases = [] }: Pick<OrderLine, 'price' | 'aliases'>): string[] {
   return [price, ...aliases];
 }

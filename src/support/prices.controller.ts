@@ -9,6 +9,7 @@ import { idField } from '../platform/http/fields.js';
 import { Problem } from '../platform/http/problem.js';
 import { Answers } from '../platform/http/route.js';
 import { errorText } from '../platform/text.js';
+import { namesOf } from '../providers/order-snapshot.js';
 import { Providers } from '../providers/providers.js';
 import { asProblemOf } from './connection-problem.js';
 import { priceField } from './plans.controller.js';
@@ -59,14 +60,17 @@ export class PricesController {
     const unlicensed = new Set(
       (await this.database.unlicensedPrice.findMany({ where: { accountId } })).map(({ price }) => price),
     );
-    const data = lists.flat().map(({ id, description, aliases = [] }) => ({
-      id,
-      description,
-      planIds: plans
-        .filter((plan) => [id, ...aliases].some((name) => plan.prices.includes(name)))
-        .map((plan) => plan.id),
-      unlicensed: [id, ...aliases].some((name) => unlicensed.has(name)),
-    }));
+    const data = lists.flat().map(({ id, description, aliases }) => {
+      const names = namesOf({ price: id, aliases });
+      return {
+        id,
+        description,
+        planIds: plans
+          .filter((plan) => names.some((name) => plan.prices.includes(name)))
+          .map((plan) => plan.id),
+        unlicensed: names.some((name) => unlicensed.has(name)),
+      };
+    });
     return { data, nextCursor: null, failures };
   }
 
